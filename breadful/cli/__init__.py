@@ -1,0 +1,51 @@
+"""The command line. Each module in `commands` adds one command through its `add_to`."""
+
+import argparse
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from breadful import __version__
+from breadful.cli import commands
+from breadful.errors import BreadfulError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BreadfulError(f"{message} (see {self.prog} --help)")
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = _Parser(prog="breadful", description="Games with hidden information.")
+    parser.add_argument("--version", action="version", version=f"breadful {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}").add_to(subparsers)
+    options, rest = parser.parse_known_args(arguments)
+    # argparse gives up on name=value words once a flag has come between them and the game.
+    if hasattr(options, "parameters") and not any(word.startswith("-") for word in rest):
+        options.parameters += rest
+    elif rest:
+        parser.error(f"unrecognised arguments: {' '.join(rest)}")
+    return options
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if hasattr(sys.stdout, "reconfigure"):  # a label may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options = _parse(arguments)
+        status: int | None = options.run(options)
+        sys.stdout.flush()
+    except BreadfulError as error:
+        print(f"breadful: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `breadful solve ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status or 0

@@ -1,0 +1,62 @@
+"""breadful solve"""
+
+import argparse
+import json
+from typing import Any
+
+import breadful as bf
+from breadful.cli.arguments import add_game, game_from
+from breadful.rational import written
+from breadful.solution import Solution
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("solve", help="find an equilibrium and check it")
+    add_game(parser)
+    parser.add_argument(
+        "--method", default="auto", help="auto, exact, cfr, cfr+, dcfr, pcfr+, mccfr or rounds"
+    )
+    parser.add_argument("--target", type=float, help="stop at this NashConv (default 1e-6)")
+    parser.add_argument("--iterations", type=int, help="stop after this many iterations")
+    parser.add_argument("--seconds", type=float, help="stop after this long")
+    parser.add_argument("--seed", type=int, help="start from a random strategy")
+    parser.add_argument("--start", metavar="FILE", help="start from a saved strategy")
+    parser.add_argument("--max-nodes", type=int, help="the largest tree to walk")
+    parser.add_argument("--save", metavar="FILE", help="also write the strategy there, as JSON")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    game = game_from(options)
+    solution = bf.solve(
+        game,
+        method=options.method,
+        target=options.target,
+        iterations=options.iterations,
+        seconds=options.seconds,
+        seed=options.seed,
+        start=bf.Strategy.load(options.start, game) if options.start else None,
+        max_nodes=options.max_nodes,
+    )
+    # Printed first, so that a long run is not lost to a mistyped path.
+    print(json.dumps(_summary(solution), indent=1) if options.json else solution)
+    if options.save:
+        solution.strategy.save(options.save)
+
+
+def _summary(solution: Solution) -> dict[str, object]:
+    return {
+        "game": str(solution.game),
+        "method": solution.method,
+        "exact": solution.exact,
+        "converged": solution.converged,
+        "iterations": solution.iterations,
+        "values": [written(value) for value in solution.values],
+        "nash_conv": None if solution.nash_conv is None else written(solution.nash_conv),
+        "notes": solution.notes,
+        "strategy": {
+            state: {label: written(p) for label, p in row.items()}
+            for state, row in solution.strategy.items()
+        },
+    }

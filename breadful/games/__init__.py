@@ -1,0 +1,14 @@
+"""The built-in games. Importing this package registers them with OpenSpiel."""
+
+from typing import Any
+
+from breadful.games.adapter import register
+from breadful.games.meet_your_baker import MeetYourBaker
+from breadful.games.princess_bread import PrincessBread
+from breadful.games.rules import Rules
+
+_KINDS: tuple[type[Rules[Any]], ...] = (PrincessBread, MeetYourBaker)
+BUILT_IN = {kind.name: kind for kind in _KINDS}
+
+for _kind in _KINDS:
+    register(_kind)

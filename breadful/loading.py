@@ -1,0 +1,163 @@
+"""From a name, a game string or a game to the turn-based `pyspiel.Game` that we work on."""
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import pyspiel
+
+from breadful.errors import BreadfulError, one_line, suggestion
+from breadful.games import BUILT_IN
+from breadful.games.adapter import RulesGame
+from breadful.games.parameters import configure, read_parameters
+from breadful.per_game import PerGame
+
+Game: TypeAlias = Any  # a pyspiel.Game, which has no type stubs
+State: TypeAlias = Any  # a pyspiel.State
+GameLike: TypeAlias = Any  # a game, or whatever else `load` takes
+
+_GAME_STRING = re.compile(r"\s*([\w-]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_turn_based: PerGame[Game] = PerGame()
+
+
+def load(game: GameLike, /, **parameters: object) -> Game:
+    """A game by its name and parameters, or by an OpenSpiel game string.
+
+    A game in which seats move at the same time comes back turn-based, with those moves hidden.
+    """
+    if isinstance(game, pyspiel.Game):
+        if parameters:
+            raise BreadfulError("A loaded game cannot take parameters. Load it again by its name.")
+        return _playable(game)
+    if not isinstance(game, str):
+        raise BreadfulError(f"Expected a game or a game's name, not {one_line(repr(game), 60)}.")
+    name, written = _split(game)
+    if name in BUILT_IN:
+        return RulesGame(configure(BUILT_IN[name], written | parameters))
+    return _playable(_load_from_openspiel(name, written | parameters))
+
+
+def _split(text: str) -> tuple[str, dict[str, object]]:
+    """The name and the parameters, still as text, of a string such as `name(a=1,b=x(c=2))`."""
+    match = _GAME_STRING.fullmatch(text)
+    if not match or text.count("(") != text.count(")") or text.count("(") > 20:
+        raise BreadfulError(
+            f"'{one_line(text)}' is not a game. Write a name, or one with parameters such as "
+            "princess_bread(tell=1/3)."
+        )
+    items, depth = [""], 0
+    for letter in match[2] or "":
+        depth += (letter == "(") - (letter == ")")
+        if letter == "," and depth == 0:
+            items.append("")
+        else:
+            items[-1] += letter
+    return match[1], read_assignments([item for item in items if item.strip()])
+
+
+def read_assignments(items: list[str]) -> dict[str, object]:
+    parameters: dict[str, object] = {}
+    for item in items:
+        name, equals, value = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise BreadfulError(f"Write the parameter '{one_line(item)}' as name=value.")
+        if name in parameters:
+            raise BreadfulError(f"The parameter '{one_line(name)}' is given twice.")
+        parameters[name] = value.strip("'\"")
+    return parameters
+
+
+def _load_from_openspiel(name: str, given: Mapping[str, object]) -> Game:
+    parameters = _openspiel_parameters(name, given)
+    try:
+        with openspiel_quiet():
+            return pyspiel.load_game(name, parameters)
+    except (RuntimeError, ValueError, TypeError, IndexError) as error:
+        cause = one_line(re.sub(r"^\S+:\d+ ", "", str(error)))
+        raise BreadfulError(
+            f"OpenSpiel cannot load {name} with these parameters: {cause}"
+        ) from None
+
+
+def _openspiel_parameters(name: str, given: Mapping[str, object]) -> dict[str, Any]:
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if name not in kinds:
+        hint = suggestion(name, [*BUILT_IN, *kinds], "games")
+        raise BreadfulError(f"There is no game called '{one_line(name)}'. {hint}")
+    defaults = kinds[name].parameter_specification
+    parameters = read_parameters(name, defaults, given)
+    for key, value in parameters.items():
+        if isinstance(defaults[key], dict) and isinstance(value, str):  # a game inside a game
+            inner, written = _split(value)
+            parameters[key] = {"name": inner, **_openspiel_parameters(inner, written)}
+    return parameters
+
+
+@contextmanager
+def openspiel_quiet() -> Iterator[None]:
+    """OpenSpiel prints each error on standard error as well as raising it. Drop the print."""
+    try:
+        sys.stderr.flush()
+        sink = tempfile.TemporaryFile()  # noqa: SIM115
+        saved = os.dup(2)
+    except (OSError, AttributeError):  # no scratch space, or no standard error to quieten
+        yield
+        return
+    with sink:
+        os.dup2(sink.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+        sink.seek(0)
+        sys.stderr.write(sink.read().decode(errors="replace"))  # with no error, it was a warning
+
+
+def _playable(game: Game) -> Game:
+    if isinstance(game, RulesGame):
+        return game
+    dynamics = game.get_type().dynamics
+    if dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
+        raise BreadfulError(f"{game_name(game)} is a mean-field game, which has no seats to solve.")
+    if dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
+        return _turn_based.get(game, lambda: pyspiel.convert_to_turn_based(game))
+    return game
+
+
+def game_name(game: Game) -> str:
+    return one_line(game).removesuffix("()")
+
+
+def seat_names(game: Game) -> list[str]:
+    if isinstance(game, RulesGame):
+        return [game.rules.seat_name(seat) for seat in range(game.num_players())]
+    return [f"seat {seat}" for seat in range(game.num_players())]
+
+
+def check_seat(game: Game, seat: object) -> int:
+    seats = game.num_players()
+    if (
+        isinstance(seat, bool)
+        or not hasattr(seat, "__index__")
+        or not 0 <= seat.__index__() < seats
+    ):
+        raise BreadfulError(
+            f"{game_name(game)} has seats 0 to {seats - 1}; there is no seat {one_line(repr(seat))}."
+        )
+    return int(seat.__index__())
+
+
+def same_game(one: Game, other: Game) -> bool:
+    if isinstance(one, RulesGame) and isinstance(other, RulesGame):
+        return one.rules == other.rules
+    return _identity(one) == _identity(other)
+
+
+def _identity(game: Game) -> tuple[str, dict[str, object]]:
+    kind = game.get_type()
+    return kind.short_name, kind.parameter_specification | game.get_parameters()

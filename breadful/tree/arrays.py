@@ -1,0 +1,121 @@
+"""The flat form of a game.
+
+A *sequence* is one action at one information state of a seat. Each seat numbers its own from 1;
+0 is the empty sequence, before it has moved.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from breadful.errors import BreadfulError, ImperfectRecallError, quoted
+from breadful.rational import Number, to_float
+
+Ints: TypeAlias = NDArray[np.int32]
+Floats: TypeAlias = NDArray[np.float64]
+# By seat and sequence, the probability of that action at its information state. Entry 0 is 1.
+Profile: TypeAlias = list[list[Number]]
+
+_LARGEST_FLOAT_PAYOFF = 1e305
+
+
+class InfoState(NamedTuple):
+    seat: int
+    text: str  # as the game gives it
+    name: str  # the same, with the seat in front if another seat has this text too
+    actions: tuple[int, ...]
+    labels: tuple[str, ...]
+    first: int  # the sequence of its first action; the others follow
+    parent: int  # the seat's own last sequence before it
+
+    @property
+    def span(self) -> slice:
+        return slice(self.first, self.first + len(self.actions))
+
+
+class Draw(NamedTuple):
+    """What chance does at a node."""
+
+    actions: tuple[int, ...]
+    labels: tuple[str, ...]
+    chances: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    name: str
+    # By seat, in the order first met, so a parent comes before its children.
+    states: tuple[tuple[InfoState, ...], ...]
+    forgetful: InfoState | None  # the first state reached after different own moves
+
+    # By node, in depth-first order.
+    parent: Ints  # -1 at the root
+    branch: Ints  # its place among its parent's children
+    mover: Ints  # a seat, CHANCE or END
+    entry: Ints  # its place in states[mover], in draws, or among the endings
+    draws: tuple[Draw, ...]
+
+    # By ending. The exact numbers are kept once each, because they repeat.
+    sequences: Ints  # [ending, seat]: each seat's last sequence
+    reach_id: Ints
+    payoff_id: Ints
+    reaches: tuple[Fraction, ...]  # the product of the chances on the way
+    payoffs: tuple[tuple[Fraction, ...], ...]
+
+    @property
+    def seats(self) -> int:
+        return len(self.states)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """How many sequences each seat has, the empty one included."""
+        return tuple(states[-1].span.stop if states else 1 for states in self.states)
+
+    @cached_property
+    def by_name(self) -> dict[str, InfoState]:
+        return {state.name: state for states in self.states for state in states}
+
+    @cached_property
+    def constant_sum(self) -> Fraction | None:
+        sums = {sum(payoffs, Fraction(0)) for payoffs in self.payoffs}
+        return sums.pop() if len(sums) == 1 else None
+
+    @cached_property
+    def stakes(self) -> tuple[Ints, list[tuple[Fraction, ...]]]:
+        """Reach times payoff: an index by ending, and the distinct values by seat."""
+        pairs = self.reach_id.astype(np.int64) * len(self.payoffs) + self.payoff_id
+        distinct, index = np.unique(pairs, return_inverse=True)
+        ids = (divmod(pair, len(self.payoffs)) for pair in distinct.tolist())
+        table = [tuple(self.reaches[r] * payoff for payoff in self.payoffs[p]) for r, p in ids]
+        return index.astype(np.int32), table
+
+    @cached_property
+    def float_stakes(self) -> Floats:
+        """[ending, seat]: reach times payoff."""
+        index, table = self.stakes
+        floats = np.array([[to_float(stake) for stake in row] for row in table])
+        if np.abs(floats).max() > _LARGEST_FLOAT_PAYOFF:
+            raise BreadfulError(
+                f"The payoffs of {self.name} are too large for floating point. "
+                "Scale them down, or work in fractions."
+            )
+        return floats[index]
+
+    def uniform(self) -> Profile:
+        profile: Profile = [[Fraction(1)] for _ in self.states]
+        for plan, states in zip(profile, self.states, strict=True):
+            for state in states:
+                plan += [Fraction(1, len(state.actions))] * len(state.actions)
+        return profile
+
+    def require_recall(self) -> None:
+        if state := self.forgetful:
+            raise ImperfectRecallError(
+                f"{self.name} lacks perfect recall: at {quoted(state.text)}, seat {state.seat} has "
+                "forgotten something that it knew or did. Solving needs a version of the game in "
+                "which that information state is split."
+            )

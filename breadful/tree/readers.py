@@ -1,0 +1,118 @@
+"""One way to read a game state by state, whether it is ours or any other OpenSpiel game."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import pyspiel
+
+from breadful.errors import BreadfulError
+from breadful.games.adapter import RulesGame
+from breadful.games.moment import Moment
+from breadful.loading import Game, State, game_name
+from breadful.rational import chances_from_floats, to_fraction
+
+
+class OpenSpielReader:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        kind = game.get_type()
+        if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+            raise BreadfulError(
+                f"{game_name(game)} draws its own random numbers and does not list their "
+                "probabilities, so it cannot be solved."
+            )
+        sees_all = kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION
+        self._has_text = kind.provides_information_state_string
+        if not (self._has_text or sees_all):
+            raise BreadfulError(
+                f"{game_name(game)} has no information states, so what each seat knows is "
+                "undefined and it cannot be solved."
+            )
+
+    def root(self) -> State:
+        return self.game.new_initial_state()
+
+    def mover(self, state: State) -> int:
+        return int(state.current_player())
+
+    def actions(self, state: State) -> tuple[int, ...]:
+        return tuple(state.legal_actions())
+
+    def child(self, state: State, action: int) -> State:
+        return state.child(action)
+
+    def text(self, state: State, seat: int) -> str:
+        text: str = state.information_state_string(seat) if self._has_text else state.history_str()
+        return text
+
+    def labels(self, state: State, actions: Sequence[int]) -> tuple[str, ...]:
+        mover = state.current_player()
+        return distinct([state.action_to_string(mover, action) for action in actions])
+
+    def weights(self, state: State) -> Sequence[tuple[int, Any]]:
+        """Chance's actions, with weights that need not be exact or add up to 1."""
+        return [outcome for outcome in state.chance_outcomes() if outcome[1] > 0]
+
+    def exact_chances(self, weights: Sequence[Any]) -> tuple[Fraction, ...]:
+        return chances_from_floats(weights)
+
+    def payoffs(self, state: State) -> tuple[Any, ...]:
+        return tuple(state.returns())
+
+    def exact_payoff(self, payoff: Hashable) -> Fraction:
+        return to_fraction(payoff)
+
+
+class RulesReader(OpenSpielReader):
+    """Reads moments straight from the rules, which keeps numbers exact and is quicker."""
+
+    def root(self) -> Moment[Any]:
+        opening: Moment[Any] = self.game.opening
+        return opening
+
+    def mover(self, state: Moment[Any]) -> int:
+        return state.mover
+
+    def actions(self, state: Moment[Any]) -> tuple[int, ...]:
+        return tuple(state.options)
+
+    def text(self, state: Moment[Any], seat: int) -> str:
+        return state.information_state(seat)
+
+    def labels(self, state: Moment[Any], actions: Sequence[int]) -> tuple[str, ...]:
+        return distinct([state.label(action) for action in actions])
+
+    def weights(self, state: Moment[Any]) -> Sequence[tuple[int, Any]]:
+        return state.weights()
+
+    def exact_chances(self, weights: Sequence[Any]) -> tuple[Fraction, ...]:
+        total = sum(weights, Fraction(0))
+        return tuple(weight / total for weight in weights)
+
+    def payoffs(self, state: Moment[Any]) -> tuple[Any, ...]:
+        return tuple(state.rules.payoffs(state.position))
+
+    def exact_payoff(self, payoff: Any) -> Fraction:
+        exact: Fraction = Fraction(0) + payoff
+        return exact
+
+
+def reader_of(game: Game) -> OpenSpielReader:
+    return RulesReader(game) if isinstance(game, RulesGame) else OpenSpielReader(game)
+
+
+def distinct(labels: Sequence[str]) -> tuple[str, ...]:
+    """The labels, with a number after any repeat, so that each can be a key."""
+    taken = set(labels)
+    if len(taken) == len(labels):
+        return tuple(labels)
+    counts: dict[str, int] = {}
+    unique = []
+    for label in labels:
+        counts[label] = counts.get(label, 0) + 1
+        while counts[label] > 1 and f"{label} ({counts[label]})" in taken:
+            counts[label] += 1
+        unique.append(label if counts[label] == 1 else f"{label} ({counts[label]})")
+        taken.add(unique[-1])
+    return tuple(unique)

@@ -1,0 +1,64 @@
+"""The limit on a tree's size, and a quick way to tell that a game is far past it."""
+
+import os
+from random import Random
+
+from breadful.errors import BreadfulError, TooLargeError, one_line
+from breadful.games.rules import END
+from breadful.tree.readers import OpenSpielReader
+
+DEFAULT_MAX_NODES = 2_000_000
+# Information states are kept as text, and in a very deep tree that is most of the memory.
+LETTERS_PER_NODE = 200
+
+_MARGIN = 1.25  # an estimate has to be this far past the limit
+_SAMPLE_BUDGET = 150_000  # states that one estimate may visit
+
+
+def node_limit(max_nodes: int | None = None) -> int:
+    if max_nodes is not None:
+        return max_nodes
+    setting = os.environ.get("BREADFUL_MAX_NODES", str(DEFAULT_MAX_NODES)).strip()
+    if not (setting.isdecimal() and len(setting) < 19):
+        raise BreadfulError(
+            f"BREADFUL_MAX_NODES must be a whole number, not '{one_line(setting)}'."
+        )
+    return int(setting)
+
+
+def too_large(name: str, limit: int, finding: str = "has more nodes than") -> TooLargeError:
+    return TooLargeError(
+        f"The tree of {name} {finding} the limit of {limit:,} nodes. Choose smaller parameters, "
+        'sample it with method="mccfr" and a budget, or raise the limit with max_nodes or '
+        "BREADFUL_MAX_NODES."
+    )
+
+
+def looks_too_large(reader: OpenSpielReader, limit: int) -> bool:
+    """Two independent estimates must agree, because one can be unlucky."""
+    return all(_estimate_passes(reader, _MARGIN * limit, width) for width in (200, 1000))
+
+
+def _estimate_passes(reader: OpenSpielReader, bound: float, width: int) -> bool:
+    """Count the tree level by level, keeping a random sample of each level.
+
+    This is stochastic enumeration (Rubinstein 2013), which is unbiased.
+    """
+    rng = Random(width)
+    level, weight, total, visited = [reader.root()], 1.0, 1.0, 0
+    while level and visited < _SAMPLE_BUDGET:
+        edges = [
+            (state, action)
+            for state in level
+            if reader.mover(state) != END
+            for action in reader.actions(state)
+        ]
+        total += weight * len(edges)
+        if total > bound:
+            return True
+        if len(edges) > width:
+            weight *= len(edges) / width
+            edges = rng.sample(edges, width)
+        level = [reader.child(state, action) for state, action in edges]
+        visited += len(level)
+    return False

@@ -1,0 +1,1 @@
+"""The lesson notebooks, shipped as package data."""

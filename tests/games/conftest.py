@@ -1,0 +1,15 @@
+import pytest
+
+import breadful as bf
+
+pytest.register_assert_rewrite("tests.games.contract")
+
+
+def pytest_generate_tests(metafunc):
+    if games := getattr(metafunc.cls, "games", None):
+        metafunc.parametrize("game", games, indirect=True)
+
+
+@pytest.fixture
+def game(request):
+    return bf.load(request.param)

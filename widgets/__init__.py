@@ -1,0 +1,1 @@
+"""Notebook views. What a click does is decided by plain objects."""
