@@ -4,10 +4,11 @@ from typing import Any
 
 from breadful.games.adapter import register
 from breadful.games.meet_your_baker import MeetYourBaker
+from breadful.games.penny_breadful import PennyBreadful
 from breadful.games.princess_bread import PrincessBread
 from breadful.games.rules import Rules
 
-_KINDS: tuple[type[Rules[Any]], ...] = (PrincessBread, MeetYourBaker)
+_KINDS: tuple[type[Rules[Any]], ...] = (PrincessBread, MeetYourBaker, PennyBreadful)
 BUILT_IN = {kind.name: kind for kind in _KINDS}
 
 for _kind in _KINDS:

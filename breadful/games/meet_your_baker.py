@@ -6,9 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from breadful.games.parameters import require_choice, require_range
 from breadful.games.rules import END, Exact, Move, Rules, Seen, one_hot, share
-from breadful.games.slices import Say, Slice, slice_features
-
-MAX_ROUNDS = 1_000_000
+from breadful.games.slices import MAX_ROUNDS, Say, Slice, slice_features
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +144,17 @@ class MeetYourBaker(Rules[Kitchen]):
         if position.together:
             return [int(seat in position.winners) for seat in range(self.players)]
         return share(position.winners, self.players)
+
+    def statistics(self, position: Kitchen) -> Mapping[str, float]:
+        # A game that ends on the slices stays in its last round, which is not yet counted.
+        on_slices = bool(position.played)
+        return {
+            "rounds": position.rounds + on_slices,
+            "Baker matched by all": on_slices and not position.together,
+            "last one standing": not on_slices and len(position.living) == 1,
+            "collective win": position.together,
+            "cap reached": not on_slices and len(position.living) > 1,
+        }
 
     def features(self, position: Kitchen, seat: int) -> Sequence[float]:
         said = dict(zip(position.living, position.said, strict=False))

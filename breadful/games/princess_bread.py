@@ -141,6 +141,15 @@ class PrincessBread(Rules[Duel]):
             offerer -= self.lie_cost
         return (offerer, 1 - offerer) if position.offerer == 0 else (1 - offerer, offerer)
 
+    def statistics(self, position: Duel) -> Mapping[str, float]:
+        return {
+            "offerer won": not position.chooser_wins,
+            "poison pushed": position.pushed is Slice.POISON,
+            "chooser swapped": position.choice is Choice.SWAP,
+            "offerer lied": position.claim not in (None, position.pushed),
+            "offerer flinched": position.face is Face.FLINCH,
+        }
+
     def features(self, position: Duel, seat: int) -> Sequence[float]:
         knows_slice = seat == position.offerer or position.choice is not None
         return [

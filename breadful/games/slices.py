@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+MAX_ROUNDS = 1_000_000
+
 
 class Slice(StrEnum):
     SAFE = "safe"
