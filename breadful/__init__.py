@@ -27,6 +27,7 @@ _LAZY = {
     "solve": "breadful.solvers.solving",
     "solve_symbolic": "breadful.solvers.symbolic",
 }
+_MODULES = ("classroom", "rounds")
 
 __all__ = [
     "BreadfulError",
@@ -37,10 +38,13 @@ __all__ = [
     "evaluate",
     "load",
     *_LAZY,
+    *_MODULES,
 ]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{name}")
     if name not in _LAZY:
         raise AttributeError(f"module 'breadful' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_ROWS = 24
 _MOST_ACTIONS = 12
-_NEGLIGIBLE = 5e-7
+_DECIMALS = 4
 # Keeps MathJax from typesetting a label such as "$1 or $2".
 _PLAIN = 'class="tex2jax_ignore mathjax_ignore"'
 
@@ -78,6 +78,8 @@ def values_table(
 
 def strategy_table(strategy: "Strategy") -> Table:
     """Each seat's states; or, of a long strategy, the first few and a count of the rest."""
+    if (summary := strategy._summary()) is not None:
+        return summary
     by_seat: dict[int, list[tuple[str, Row]]] = {}
     for name, row in strategy._rows.items():
         by_seat.setdefault(row.seat, []).append((name, row))
@@ -104,10 +106,8 @@ def _state(who: str, name: str) -> str:
 
 
 def _play(row: "Row") -> str:
-    played = [
-        f"{one_line(label, 40)} {shown(p)}"
-        for label, p in zip(row.labels, row.probabilities, strict=True)
-        if p > (_NEGLIGIBLE if isinstance(p, float) else 0)
-    ]
+    rounded = (round(p, _DECIMALS) if isinstance(p, float) else p for p in row.probabilities)
+    pairs = zip(row.labels, rounded, strict=True)
+    played = [f"{one_line(label, 40)} {shown(p)}" for label, p in pairs if p]
     rest = len(played) - _MOST_ACTIONS
     return ", ".join(played[:_MOST_ACTIONS]) + (f" and {rest:,} more" if rest > 0 else "")

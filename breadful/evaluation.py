@@ -37,6 +37,8 @@ class Evaluation(Page):
 def evaluate(game: GameLike, strategy: Strategy) -> Evaluation:
     """Each seat's value and its gain from a best response; in fractions if the strategy is."""
     game, strategy = game_and_strategy(game, strategy)
+    if (known := strategy._evaluation()) is not None:
+        return known
     tree = tree_of(game)
     profile = profile_of(strategy, tree)
     if tree.forgetful:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from breadful.display import Page, strategy_table, values_table
 from breadful.loading import Game, game_name
-from breadful.rational import Number, shown
+from breadful.rational import Number, shown, to_float
 from breadful.strategy.table import Strategy, from_profile
 from breadful.tree import Profile, Tree
-from breadful.tree.values import Valuation
+from breadful.tree.values import Valuation, behaviour
+
+_FLOAT_ERROR = 1e-13  # of a value summed in floats, relative to the largest payoff
 
 
 class Checkpoint(NamedTuple):
@@ -40,7 +43,9 @@ class Solution(Page):
         return None if self.gains is None else sum(self.gains)
 
     def _verdict(self) -> str:
-        how = self.method + (f", {self.iterations:,} iterations" if self.iterations else "")
+        how = f"method {self.method}"
+        if self.iterations:
+            how += f", {self.iterations:,} iteration{'s' * (self.iterations > 1)}"
         if self.nash_conv is None:
             return f"a sampled strategy, not checked; NashConv unknown ({how})"
         if self.exact and self.nash_conv == 0:
@@ -72,6 +77,12 @@ def certify(
     """Measure a profile by best response, whatever the solver that found it believes."""
     valuation = Valuation(tree, profile)
     values, gains = valuation.values_and_gains()
+    if not valuation.exact and sum(gains) <= target < _FLOAT_ERROR * to_float(tree.largest_payoff):
+        # At these stakes, rounding alone could have hidden a gain larger than the target.
+        plans = [
+            behaviour(tree, seat, [Fraction(p) for p in plan]) for seat, plan in enumerate(profile)
+        ]
+        gains = tuple(map(to_float, Valuation(tree, plans).values_and_gains()[1]))
     return Solution(
         strategy=from_profile(game, tree, valuation.profile),
         values=values,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from breadful.errors import BreadfulError, TooLargeError, one_line, quoted, suggestion
 from breadful.files import PathLike
@@ -13,6 +13,10 @@ from breadful.strategy.validation import find_state, read_probabilities
 from breadful.tree import InfoState, Profile, Tree, tree_of
 from breadful.tree.readers import OpenSpielReader, reader_of
 from breadful.tree.walk import seat_qualified
+
+if TYPE_CHECKING:
+    from breadful.display import Table
+    from breadful.evaluation import Evaluation
 
 
 class Row(NamedTuple):
@@ -137,6 +141,14 @@ class Strategy(Mapping[str, dict[str, Number]]):
 
     def _unlisted(self, seat: int, text: str, actions: Sequence[int]) -> Sequence[Number]:
         raise _missing(seat, text)
+
+    def _summary(self) -> "Table | None":
+        """What to print in place of the rows, for a subclass that has none."""
+        return None
+
+    def _evaluation(self) -> "Evaluation | None":
+        """Values and gains, for a subclass that can find them without the game's tree."""
+        return None
 
     def __or__(self, other: Mapping[str, Mapping[str, object]]) -> "Strategy":
         """This strategy with the other's information states added or put in place of its own."""

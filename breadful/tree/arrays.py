@@ -4,7 +4,8 @@ A *sequence* is one action at one information state of a seat. Each seat numbers
 0 is the empty sequence, before it has moved.
 """
 
-from dataclasses import dataclass
+import operator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -105,6 +106,20 @@ class Tree:
             )
         return floats[index]
 
+    @cached_property
+    def largest_payoff(self) -> Fraction:
+        return max(abs(payoff) for row in self.payoffs for payoff in row)
+
+    @property
+    def centred(self) -> "Tree":
+        """The same game, less any large constant that would hide a seat's payoffs from floats."""
+        spans = [(min(column), max(column)) for column in zip(*self.payoffs, strict=True)]
+        offsets = [low if abs(low) > 100 * (high - low) else 0 for low, high in spans]
+        if not any(offsets):
+            return self
+        shifted = (tuple(map(operator.sub, row, offsets)) for row in self.payoffs)
+        return replace(self, payoffs=tuple(shifted))
+
     def uniform(self) -> Profile:
         profile: Profile = [[Fraction(1)] for _ in self.states]
         for plan, states in zip(profile, self.states, strict=True):
@@ -114,8 +129,19 @@ class Tree:
 
     def require_recall(self) -> None:
         if state := self.forgetful:
-            raise ImperfectRecallError(
-                f"{self.name} lacks perfect recall: at {quoted(state.text)}, seat {state.seat} has "
-                "forgotten something that it knew or did. Solving needs a version of the game in "
-                "which that information state is split."
-            )
+            raise forgetful_error(self.name, state.seat, state.text)
+
+
+def forgetful_error(game: str, seat: int, text: str) -> ImperfectRecallError:
+    return ImperfectRecallError(
+        f"{game} lacks perfect recall: at {quoted(text)}, seat {seat} has forgotten something that "
+        "it knew or did. Solving needs a version of the game in which that information state is "
+        "split."
+    )
+
+
+def uneven_moves_error(game: str, seat: int, text: str) -> BreadfulError:
+    return BreadfulError(
+        f"In {game}, seat {seat} has different moves in situations that it cannot tell apart, at "
+        f"{quoted(text)}. Either the game lacks perfect recall or that state needs splitting."
+    )

@@ -14,7 +14,7 @@ from breadful.games.rules import CHANCE, END
 from breadful.loading import Game, game_name
 from breadful.per_game import PerGame
 from breadful.progress import Progress
-from breadful.tree.arrays import Draw, InfoState, Tree
+from breadful.tree.arrays import Draw, InfoState, Tree, uneven_moves_error
 from breadful.tree.readers import OpenSpielReader, reader_of
 from breadful.tree.size import LETTERS_PER_NODE, looks_too_large, node_limit, too_large
 
@@ -135,10 +135,7 @@ class _Builder:
             states.append(InfoState(seat, text, text, actions, labels, first, parent))
             self.letters += len(text)
         elif states[entry].actions != actions:
-            raise BreadfulError(
-                f"In {self.name}, seat {seat} has different moves in situations that it cannot "
-                f"tell apart, at {quoted(text)}. The game's information states need mending."
-            )
+            raise uneven_moves_error(self.name, seat, text)
         elif states[entry].parent != parent and self.forgetful is None:
             self.forgetful = states[entry]
         return entry

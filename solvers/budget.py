@@ -1,0 +1,98 @@
+"""When a solver should stop."""
+
+import math
+import numbers
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from breadful.errors import BreadfulError, one_line
+
+DEFAULT_TARGET = 1e-6
+
+
+class Stopped(Exception):
+    """Raised inside a solver whose budget has run out, and caught before the user sees it."""
+
+
+@dataclass
+class Budget:
+    target: float | None = None
+    iterations: int | None = None
+    seconds: float | None = None
+    interrupted: bool = field(default=False, init=False)
+    _started: float = field(default_factory=time.monotonic, init=False)
+
+    def __post_init__(self) -> None:
+        if self.target is not None:
+            self.target = _amount("target", self.target)
+        if self.seconds is not None:
+            self.seconds = _amount("seconds", self.seconds)
+        if self.iterations is not None:
+            self.iterations = whole_number("iterations", self.iterations)
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def tolerance(self) -> float:
+        """The NashConv that counts as converged."""
+        return DEFAULT_TARGET if self.target is None else self.target
+
+    def is_out_of_time(self) -> bool:
+        return self.interrupted or (self.seconds is not None and self.elapsed >= self.seconds)
+
+    def check(self) -> None:
+        if self.is_out_of_time():
+            raise Stopped
+
+    def why_stopped(self) -> str:
+        if self.interrupted:
+            return "Interrupted"
+        return "Ran out of time" if self.is_out_of_time() else "Ran out of iterations"
+
+    @contextmanager
+    def catching_interrupts(self) -> Iterator[None]:
+        """Turn a first Ctrl-C into running out of time, so that no update is left half done."""
+        is_ours_to_catch = (
+            threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+        if not is_ours_to_catch:
+            yield
+            return
+
+        def note(*_: object) -> None:
+            self.interrupted = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        signal.signal(signal.SIGINT, note)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _amount(name: str, value: Any) -> float:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, numbers.Real)
+        or not 0 <= float(value) < math.inf
+    ):
+        raise BreadfulError(f"{name} must be a number, 0 or more, not {one_line(repr(value), 40)}.")
+    return float(value)
+
+
+def whole_number(name: str, value: Any, least: int = 0) -> int:
+    is_whole = isinstance(value, numbers.Integral) or (
+        isinstance(value, float) and value.is_integer()
+    )
+    if isinstance(value, bool) or not is_whole or value < least:
+        got = one_line(repr(value), 40)
+        raise BreadfulError(f"{name} must be a whole number, {least} or more, not {got}.")
+    return int(value)

@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation on the sequence form. numba loads with `learner`."""

@@ -1,0 +1,99 @@
+"""Two-seat constant-sum games in fractions, by the sequence-form linear program.
+
+Koller, Megiddo and von Stengel, "Fast algorithms for finding randomized strategies in game
+trees" (1994).
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from breadful.errors import BreadfulError
+from breadful.games.rules import Exact
+from breadful.loading import Game
+from breadful.progress import Progress
+from breadful.solution import Solution, certify
+from breadful.solvers.budget import Budget, Stopped
+from breadful.solvers.lp import LinearProgram, maximise
+from breadful.tree import Profile, Tree
+from breadful.tree.values import Valuation, behaviour
+
+
+def can_solve_exactly(tree: Tree) -> bool:
+    return tree.seats == 1 or (tree.seats == 2 and tree.constant_sum is not None)
+
+
+def solve_exactly(game: Game, tree: Tree, budget: Budget) -> Solution:
+    tree.require_recall()
+    if not can_solve_exactly(tree):
+        fault = f"has {tree.seats} seats" if tree.seats > 2 else "is not constant-sum"
+        raise BreadfulError(
+            f"The exact method needs two seats whose payoffs have a constant sum, but {tree.name} "
+            f'{fault}. Use method="auto".'
+        )
+    if tree.seats == 1:
+        return certify(game, tree, [Valuation(tree, tree.uniform()).best_plan(0)], "exact")
+    with budget.catching_interrupts(), Progress("Solving exactly", "s") as progress:
+
+        def check() -> None:
+            budget.check()
+            progress.update(int(budget.elapsed))
+
+        try:
+            profile = _equilibrium(tree, check)
+        except Stopped:
+            note = (
+                f"{budget.why_stopped()} before the linear program was solved, so this is uniform "
+                'play. method="dcfr" improves on it step by step.'
+            )
+            return certify(game, tree, tree.uniform(), "exact", notes=[note])
+        return certify(game, tree, profile, "exact")
+
+
+def _equilibrium(tree: Tree, check: Callable[[], None]) -> Profile:
+    form = sequence_form(_rescaled(tree), 0)
+    optimum = maximise(form.program, {form.guarantee: 1}, check=check)
+    plans = optimum.variables[: tree.sizes[0]], optimum.duals[: tree.sizes[1]]
+    return [behaviour(tree, seat, plan) for seat, plan in enumerate(plans)]
+
+
+def _rescaled(tree: Tree) -> Tree:
+    """The same equilibria, with seat 0's payoffs within reach of floats."""
+    payoffs = [row[0] for row in tree.centred.payoffs]
+    scale = max(map(abs, payoffs)) or Fraction(1)
+    return replace(tree, payoffs=tuple((payoff / scale, -payoff / scale) for payoff in payoffs))
+
+
+class SequenceForm(NamedTuple):
+    """Variable s is the seat's own sequence s; constraint s is the other seat's sequence s."""
+
+    program: LinearProgram
+    guarantee: int  # the variable that is at most what the seat's plan is sure to get
+
+
+def sequence_form(tree: Tree, seat: int) -> SequenceForm:
+    other, program = 1 - seat, LinearProgram()
+    program.add_variables(tree.sizes[seat])
+    guarantee, *floors = program.add_variables(1 + len(tree.states[other]), free=True)
+
+    # What is guaranteed at one of the other's states is at most what each action there leads to.
+    rows: list[dict[int, Exact]] = [{} for _ in range(tree.sizes[other])]
+    rows[0][guarantee] = 1
+    for floor, state in zip(floors, tree.states[other], strict=True):
+        rows[state.parent][floor] = -1
+        for row in rows[state.span]:
+            row[floor] = 1
+    index, stakes = tree.stakes
+    losses = [-stake[seat] for stake in stakes]
+    for pair, stake in zip(tree.sequences.tolist(), index.tolist(), strict=True):
+        row, own = rows[pair[other]], pair[seat]
+        row[own] = row[own] + losses[stake] if own in row else losses[stake]
+    for row in rows:
+        program.at_most(row, 0)
+
+    program.equal({0: 1}, 1)
+    for state in tree.states[seat]:
+        sequences = range(state.span.start, state.span.stop)
+        program.equal({state.parent: -1} | dict.fromkeys(sequences, 1), 0)
+    return SequenceForm(program, guarantee)

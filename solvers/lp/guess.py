@@ -1,0 +1,61 @@
+"""A basis that is optimal in floating point, from HiGHS. It may be wrong, so it is only a guess."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+import highspy
+import numpy as np
+from flint import fmpq
+
+from breadful.solvers.lp.program import LinearProgram, Sparse
+from breadful.tree.arrays import Floats
+
+_HUGE = fmpq(10**12)  # HiGHS refuses larger coefficients; a guess may as well be clipped
+_POLL_SECONDS = 0.1
+
+
+def guess_basis(
+    program: LinearProgram, objective: Sparse, check: Callable[[], None]
+) -> list[int] | None:
+    highs = highspy.Highs()
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
+    highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
+    highs.passModel(_model(program, objective))
+    _run(highs, check)
+    basis = highs.getBasis()
+    statuses = chain(basis.col_status, basis.row_status)
+    basic = [j for j, status in enumerate(statuses) if status == highspy.HighsBasisStatus.kBasic]
+    return basic if basis.valid and len(basic) == len(program.bounds) else None
+
+
+def _run(highs: highspy.Highs, check: Callable[[], None]) -> None:
+    """On a thread of its own, so that this one can notice an interrupt or the time limit."""
+    highs.HandleUserInterrupt = True
+    thread = highs.startSolve()
+    try:
+        while thread.is_alive():
+            check()
+            thread.join(_POLL_SECONDS)
+    finally:
+        highs.cancelSolve()
+        thread.join()
+
+
+def _floats(numbers: Iterable[fmpq]) -> Floats:
+    return np.array([float(max(-_HUGE, min(number, _HUGE))) for number in numbers])
+
+
+def _model(program: LinearProgram, objective: Sparse) -> highspy.HighsLp:
+    columns, model = program.columns, highspy.HighsLp()
+    model.num_col_, model.num_row_ = len(columns), len(program.bounds)
+    model.sense_ = highspy.ObjSense.kMaximize
+    model.col_cost_ = _floats(objective.get(j, fmpq(0)) for j in range(len(columns)))
+    model.col_lower_ = np.where(program.is_free, -np.inf, 0.0)
+    model.col_upper_ = np.full(len(columns), np.inf)
+    model.row_upper_ = bounds = _floats(program.bounds)
+    model.row_lower_ = np.where(program.is_equation, bounds, -np.inf)
+    model.a_matrix_.start_ = np.cumsum([0, *map(len, columns)])
+    model.a_matrix_.index_ = np.fromiter(chain.from_iterable(columns), np.int32)
+    model.a_matrix_.value_ = _floats(entry for column in columns for entry in column.values())
+    return model
