@@ -3,12 +3,20 @@
 from typing import Any
 
 from breadful.games.adapter import register
+from breadful.games.bread_and_chocolate import BreadAndChocolate
 from breadful.games.meet_your_baker import MeetYourBaker
 from breadful.games.penny_breadful import PennyBreadful
 from breadful.games.princess_bread import PrincessBread
+from breadful.games.reapers_bridge import ReapersBridge
 from breadful.games.rules import Rules
 
-_KINDS: tuple[type[Rules[Any]], ...] = (PrincessBread, MeetYourBaker, PennyBreadful)
+_KINDS: tuple[type[Rules[Any]], ...] = (
+    PrincessBread,
+    MeetYourBaker,
+    PennyBreadful,
+    ReapersBridge,
+    BreadAndChocolate,
+)
 BUILT_IN = {kind.name: kind for kind in _KINDS}
 
 for _kind in _KINDS:
