@@ -1,10 +1,10 @@
-"""From a name, a game string or a game to the turn-based `pyspiel.Game` that we work on."""
+"""From a name, a game string, a path or a game to the turn-based `pyspiel.Game` that we work on."""
 
 import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -21,24 +21,87 @@ State: TypeAlias = Any  # a pyspiel.State
 GameLike: TypeAlias = Any  # a game, or whatever else `load` takes
 
 _GAME_STRING = re.compile(r"\s*([\w-]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_LIKE_A_PATH = re.compile(r"^[^(]*[/\\]|\.[A-Za-z]\w{1,4}\s*$")
+# OpenSpiel's text parameters that are known not to name a file or a folder.
+_PLAIN_TEXT = re.compile(
+    "betting|bettingAbstraction|bidding_rule|blind|blind_schedule|boardCards|fen|firstPlayer|"
+    "gameversion|grid|handReaches|history|maxRaises|numBoardCards|observation_type|obstype|payoffs?|"
+    "pile_sizes|points_order|raiseSize|returns_type|scoring_type|ship_sizes|ship_values|stack|"
+    "string_rep|subgame"
+)
+
+SCRIPTED: dict[str, Callable[[Mapping[str, object]], Game]] = {}  # filled by @breadful.game
 _turn_based: PerGame[Game] = PerGame()
 
 
 def load(game: GameLike, /, **parameters: object) -> Game:
-    """A game by its name and parameters, or by an OpenSpiel game string.
+    """A game by its name and parameters, by an OpenSpiel game string, or from a file.
 
     A game in which seats move at the same time comes back turn-based, with those moves hidden.
     """
     if isinstance(game, pyspiel.Game):
+        if parameters and callable(game):  # a scripted game
+            return game(**parameters)
         if parameters:
             raise BreadfulError("A loaded game cannot take parameters. Load it again by its name.")
         return _playable(game)
+    if isinstance(game, os.PathLike) or (isinstance(game, str) and _is_path(game)):
+        from breadful.formats.reading import read_game
+
+        return RulesGame(read_game(game, parameters))
     if not isinstance(game, str):
-        raise BreadfulError(f"Expected a game or a game's name, not {one_line(repr(game), 60)}.")
+        hint = ""
+        if callable(game):
+            hint = " Put @breadful.game(players=...) above a function to make it a game."
+        elif isinstance(game, list | tuple) or hasattr(game, "__array__"):
+            hint = " breadful.matrix_game makes a game of a table of payoffs."
+        raise BreadfulError(
+            f"Expected a game, a game's name or a path, not {one_line(repr(game), 60)}.{hint}"
+        )
     name, written = _split(game)
+    return _load_named(name, written | parameters)
+
+
+def load_untrusted(text: str) -> Game:
+    """A game by a string from someone else's file, which must not lead to any other file."""
+    if _LIKE_A_PATH.search(text) or _may_open_a_file(text):
+        raise BreadfulError(
+            "Its game comes from another file. Load that game and pass it as game=."
+        )
+    return _load_named(*_split(text))
+
+
+def _load_named(name: str, parameters: Mapping[str, object]) -> Game:
     if name in BUILT_IN:
-        return RulesGame(configure(BUILT_IN[name], written | parameters))
-    return _playable(_load_from_openspiel(name, written | parameters))
+        return RulesGame(configure(BUILT_IN[name], parameters))
+    if name in SCRIPTED:
+        return SCRIPTED[name](parameters)
+    return _playable(_load_from_openspiel(name, parameters))
+
+
+def _is_path(text: str) -> bool:
+    """A game's name wins over a file of that name."""
+    if match := _GAME_STRING.fullmatch(text):
+        return match[1] not in pyspiel.registered_names() and os.path.isfile(text)
+    return bool(_LIKE_A_PATH.search(text)) or os.path.isfile(text)
+
+
+def _may_open_a_file(text: str) -> bool:
+    name, written = _split(text)
+    if name in BUILT_IN:
+        return False
+    kind = next((k for k in pyspiel.registered_games() if k.short_name == name), None)
+    defaults = kind.parameter_specification if kind else {}
+    for key, value in written.items():
+        default = defaults.get(key)
+        if isinstance(default, dict) and _may_open_a_file(str(value)):
+            return True
+        if isinstance(default, str) and value != default:
+            # Some games print an inner game and parse it again, so text must not smuggle one in.
+            is_plain = _PLAIN_TEXT.fullmatch(key) and not re.search("[()=]", str(value))
+            if not (is_plain or (name in SCRIPTED and re.fullmatch(r"-?\d+/\d+", default))):
+                return True
+    return False
 
 
 def _split(text: str) -> tuple[str, dict[str, object]]:
@@ -130,7 +193,15 @@ def _playable(game: Game) -> Game:
 
 
 def game_name(game: Game) -> str:
-    return one_line(game).removesuffix("()")
+    described = game.rules.description if isinstance(game, RulesGame) else None
+    return one_line(described or game).removesuffix("()")
+
+
+def contrast(found: Game, wanted: Game) -> str:
+    """Ends a sentence such as "This strategy is for ...", even if both games have one name."""
+    if game_name(found) == game_name(wanted):
+        return f"a different game that is also called {game_name(found)}"
+    return f"{game_name(found)}, not for {game_name(wanted)}"
 
 
 def seat_names(game: Game) -> list[str]:
@@ -146,8 +217,9 @@ def check_seat(game: Game, seat: object) -> int:
         or not hasattr(seat, "__index__")
         or not 0 <= seat.__index__() < seats
     ):
+        asked = one_line(repr(seat))
         raise BreadfulError(
-            f"{game_name(game)} has seats 0 to {seats - 1}; there is no seat {one_line(repr(seat))}."
+            f"{game_name(game)} has seats 0 to {seats - 1}; there is no seat {asked}."
         )
     return int(seat.__index__())
 

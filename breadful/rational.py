@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from breadful.errors import BreadfulError, one_line
 
@@ -25,8 +25,23 @@ def to_fraction(value: object) -> Fraction:
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value):
+        if getattr(value, "itemsize", 8) < 8:  # NumPy's single or half precision
+            return _from_short_float(value)
         return from_float(float(value))
     raise BreadfulError(f"{one_line(repr(value), 40)} is not a number")
+
+
+def to_exact(value: object) -> Fraction | int:
+    """The same as `to_fraction`, but a whole number is an int, which is far quicker to use."""
+    if type(value) is int:
+        return value
+    number = to_fraction(value)
+    return number.numerator if number.denominator == 1 else number
+
+
+def parse_exact(text: str) -> Fraction | int:
+    digits = text.removeprefix("-")
+    return int(text) if digits.isdigit() and text.isascii() and len(text) < 20 else to_exact(text)
 
 
 def parse_fraction(text: str) -> Fraction:
@@ -55,6 +70,35 @@ def from_float(value: float) -> Fraction:
     close = abs(float(simple) - value) <= 2 * math.ulp(value)
     # Past this size some such fraction is always close, so closeness proves nothing.
     return simple if close and abs(simple.numerator) * simple.denominator < 10**13 else printed
+
+
+def _from_short_float(value: Any) -> Fraction:
+    printed, simple = Fraction(str(value)), Fraction(float(value)).limit_denominator(100)
+    is_short = float(f"{float(value):.{value.itemsize + 2}g}") == float(printed)
+    return simple if not is_short and type(value)(float(simple)) == value else printed
+
+
+def from_arithmetic(value: float) -> Fraction:
+    """The fraction behind a float that a few sums and products have blurred, such as 1 - 0.9."""
+    if float(f"{value:.12g}") == value:
+        return Fraction(repr(value))
+    exact, size = Fraction(value), abs(value)
+    if size < 4e-15 and exact.denominator <= 2**62:  # what 0.1 + 0.2 - 0.3 leaves
+        return Fraction(0)
+    blur = 16 * math.ulp(value)
+    # The simpler a fraction, the further off it may be, since a near miss by luck is rarer.
+    simple = exact.limit_denominator(10**4)
+    if simple and size < 1e9 and abs(simple - exact) <= max(blur, 1e-11 / simple.denominator):
+        is_by_luck = blur * simple.denominator**2 > 1e-3
+        if not is_by_luck:
+            return simple
+    for decimal, slack in ((f"{value:.12g}", blur), (f"{value:.9f}", 1e-15)):
+        if size < 1e12 and Fraction(decimal) and abs(Fraction(decimal) - exact) <= slack:
+            return Fraction(decimal)
+    simple = exact.limit_denominator(max(1, int(math.sqrt(1e13) / math.sqrt(size))))
+    if size < 1e12 and abs(simple - exact) <= blur / 2:
+        return simple
+    return from_float(value)
 
 
 def chances_from_floats(floats: Sequence[float]) -> tuple[Fraction, ...]:

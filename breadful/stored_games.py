@@ -1,32 +1,45 @@
-"""How a saved file names its game."""
+"""How a saved file names its game, or holds it as data where a name would not find it again."""
 
-import re
-
-from breadful.errors import BreadfulError
-from breadful.loading import Game, GameLike, game_name, load, same_game
-
-# These would make OpenSpiel open whatever path a stranger's file names.
-_READS_A_FILE = re.compile(r"[(,]\s*\w*(file|path)\w*\s*=", re.IGNORECASE)
+from breadful.errors import BreadfulError, one_line
+from breadful.formats.efg import efg_lines
+from breadful.formats.nfg import nfg_lines
+from breadful.formats.reading import read_gambit
+from breadful.formats.table_rules import TableRules
+from breadful.formats.tree_rules import TreeRules
+from breadful.games.adapter import RulesGame
+from breadful.loading import Game, GameLike, contrast, game_name, load, load_untrusted, same_game
 
 
 def describe_game(game: Game) -> dict[str, object]:
-    """The entries of a JSON document from which `restore_game` finds this game again."""
+    """The entries of a JSON document from which `restore_game` finds this game again.
+
+    Two different games never get the same entries, so they also serve as the key of a cache.
+    """
+    rules = getattr(game, "rules", None)
+    if isinstance(rules, TreeRules):
+        return {"game": game_name(game), "definition": "".join(efg_lines(rules.tree))}
+    if isinstance(rules, TableRules):
+        return {"game": game_name(game), "definition": "".join(nfg_lines(rules.table))}
     return {"game": str(game)}
 
 
 def restore_game(document: dict[str, object], expected: GameLike = None) -> Game:
-    """The game that a document names. If one is expected, the two have to be the same."""
-    name = document.get("game")
+    """The game that a document names. If one is expected, the two have to be the same.
+
+    The document may be a stranger's, so no other file is opened on its word.
+    """
+    name, definition = document.get("game"), document.get("definition")
     if not isinstance(name, str):
         raise BreadfulError('The "game" entry is missing. It names the game, as text.')
     wanted = None if expected is None else load(expected)
-    if wanted is not None and name == str(wanted):
+    if isinstance(definition, str):
+        named = RulesGame(read_gambit(definition, 'the "definition" entry', one_line(name)))
+    elif definition is not None:
+        raise BreadfulError('The "definition" entry must be the text of an .efg or .nfg file.')
+    elif wanted is not None and name in (str(wanted), game_name(wanted)):
         return wanted
-    if _READS_A_FILE.search(name):
-        raise BreadfulError(
-            "Its game comes from another file. Load that game and pass it as game=."
-        )
-    named = load(name)
+    else:
+        named = load_untrusted(name)
     if wanted is not None and not same_game(named, wanted):
-        raise BreadfulError(f"It is for {game_name(named)}, not for {game_name(wanted)}.")
+        raise BreadfulError(f"It is for {contrast(named, wanted)}.")
     return named if wanted is None else wanted

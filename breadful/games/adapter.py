@@ -8,34 +8,40 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from breadful.errors import BreadfulError
+from breadful.errors import BreadfulError, one_line
 from breadful.games.moment import Moment, replay
-from breadful.games.parameters import changed_parameters, configure, defaults_of, for_openspiel
+from breadful.games.parameters import changed_parameters, configure, for_openspiel
 from breadful.games.rules import CHANCE, END, Rules
 from breadful.rational import to_float
 
 _Type = pyspiel.GameType
 
+LISTED = "listed_game"  # OpenSpiel's name for every game that is found by its handle
+
 
 def register(kind: type[Rules[Any]]) -> None:
     """Let `pyspiel.load_game` find these rules by name."""
+    register_loader(kind(), lambda parameters: RulesGame(configure(kind, parameters)))
 
+
+def register_loader(example: Rules[Any], make: Callable[[Mapping[str, object]], Any]) -> None:
     # A class, because OpenSpiel releases a plain function too late when Python exits.
     class Loader:
         def __new__(cls, parameters: Mapping[str, object] | None = None) -> Any:
-            return RulesGame(configure(kind, parameters or {}))
+            return make(parameters or {})
 
-    pyspiel.register_game(_game_type(kind()), Loader)
+    pyspiel.register_game(_game_type(example), Loader)
 
 
 def _game_type(rules: Rules[Any]) -> Any:
+    handle = rules.handle
     utility = _Type.Utility.GENERAL_SUM
     if rules.payoff_sum is not None:
         utility = _Type.Utility.CONSTANT_SUM if rules.payoff_sum else _Type.Utility.ZERO_SUM
     fewest, most = rules.seat_range
     return _Type(
-        short_name=rules.name,
-        long_name=rules.title,
+        short_name=LISTED if handle else rules.name,
+        long_name=one_line(rules.title),
         dynamics=_Type.Dynamics.SEQUENTIAL,
         chance_mode=(
             _Type.ChanceMode.EXPLICIT_STOCHASTIC
@@ -51,7 +57,10 @@ def _game_type(rules: Rules[Any]) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=for_openspiel(defaults_of(type(rules))),
+        parameter_specification=dict.fromkeys(handle, "")
+        if handle
+        else for_openspiel(rules.defaults()),
+        default_loadable=not handle,
     )
 
 
@@ -63,17 +72,19 @@ class RulesGame(pyspiel.Game):  # type: ignore[misc]
             max_chance_outcomes=len(rules.all_outcomes),
             num_players=rules.seats,
             min_utility=to_float(low),
-            max_utility=to_float(high),
+            max_utility=to_float(high + 1 if high == low else high),  # OpenSpiel wants a range
             utility_sum=None if rules.payoff_sum is None else to_float(rules.payoff_sum),
             max_game_length=min(rules.longest_game, 2**30 - 1),  # OpenSpiel doubles it in an int
         )
-        super().__init__(_game_type(rules), info, for_openspiel(changed_parameters(rules)))
+        super().__init__(
+            _game_type(rules), info, rules.handle or for_openspiel(changed_parameters(rules))
+        )
         self.rules = rules
         self.opening = replay(rules)
 
     def get_parameters(self) -> dict[str, object]:
         """All of them, although the game's string leaves the defaults out."""
-        return for_openspiel(defaults_of(type(self.rules)) | changed_parameters(self.rules))
+        return dict(self.rules.handle or for_openspiel(self.rules.parameters))
 
     def new_initial_state(self) -> "RulesState":
         return RulesState(self)
@@ -93,7 +104,7 @@ class RulesGame(pyspiel.Game):  # type: ignore[misc]
         return state
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RulesGame, (self.rules,)
+        return type(self), (self.rules,)
 
 
 class RulesState(pyspiel.State):  # type: ignore[misc]
@@ -122,7 +133,7 @@ class RulesState(pyspiel.State):  # type: ignore[misc]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         weights = self.moment.weights()
-        total = sum(weight for _, weight in weights)
+        total = sum([weight for _, weight in weights])
         return [(action, float(weight / total)) for action, weight in weights]
 
     def _apply_action(self, action: int) -> None:

@@ -11,7 +11,7 @@ from breadful.games.rules import CHANCE, END, Exact, Move, Position, Rules, Seen
 class Moment(Generic[Position]):
     """An immutable link in a history, so a move costs the same however long the game has run."""
 
-    __slots__ = ("_options", "action", "mover", "position", "previous", "rules", "seen")
+    __slots__ = ("_options", "_weights", "action", "mover", "position", "previous", "rules", "seen")
 
     def __init__(
         self,
@@ -28,6 +28,7 @@ class Moment(Generic[Position]):
         self.seen = tuple(seen)
         self.mover = rules.mover(position)
         self._options: dict[int, Move] | None = None
+        self._weights: list[tuple[int, Exact]] | None = None
 
     @property
     def options(self) -> dict[int, Move]:
@@ -37,7 +38,8 @@ class Moment(Generic[Position]):
             if self.mover == END:
                 self._options = {}
             elif self.mover == CHANCE:
-                self._options = {a: rules.all_outcomes[a] for a, _ in self.weights()}
+                outcomes = rules.all_outcomes
+                self._options = {a: outcomes[a] for a, _ in self.weights()}
             else:
                 numbers = rules.move_numbers
                 found = {numbers[move]: move for move in rules.moves(self.position)}
@@ -45,8 +47,10 @@ class Moment(Generic[Position]):
         return self._options
 
     def weights(self) -> list[tuple[int, Exact]]:
-        numbers = self.rules.outcome_numbers
-        return sorted([(numbers[move], w) for move, w in self.rules.chances(self.position) if w])
+        if self._weights is None:
+            numbers, chances = self.rules.outcome_numbers, self.rules.chances(self.position)
+            self._weights = sorted([(numbers[move], weight) for move, weight in chances if weight])
+        return self._weights
 
     def chances(self) -> list[tuple[int, Fraction]]:
         weights = self.weights()

@@ -1,6 +1,5 @@
 """Reading and checking a game's parameters."""
 
-import dataclasses
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -15,11 +14,8 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _LARGEST = 10**300  # OpenSpiel holds payoffs as floats
 
 
-def defaults_of(kind: type) -> dict[str, Any]:
-    """A parameter's default also gives its type: bool, int, Fraction or str."""
-    if not dataclasses.is_dataclass(kind):
-        return {}
-    return {field.name: field.default for field in dataclasses.fields(kind)}
+def defaults_of(kind: type[Rules[Any]]) -> dict[str, Any]:
+    return kind.defaults()
 
 
 def configure(kind: type[Rules[Any]], given: Mapping[str, object]) -> Rules[Any]:
@@ -78,13 +74,13 @@ def for_openspiel(parameters: Mapping[str, object]) -> dict[str, object]:
         if isinstance(value, Fraction)
         else value
         for name, value in parameters.items()
+        if isinstance(value, int | float | str | Fraction)
     }
 
 
 def changed_parameters(rules: Rules[Any]) -> dict[str, Any]:
-    defaults = defaults_of(type(rules))
-    values = {name: getattr(rules, name) for name in defaults}
-    return {name: value for name, value in values.items() if value != defaults[name]}
+    defaults = rules.defaults()
+    return {name: value for name, value in rules.parameters.items() if value != defaults[name]}
 
 
 def require_range(rules: Rules[Any], name: str, low: Exact, high: Exact | None = None) -> None:

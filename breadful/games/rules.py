@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -102,6 +102,25 @@ class Rules(ABC, Generic[Position]):
     def statistics(self, position: Position) -> Mapping[str, float]:
         """Facts about a finished game, for playtesting to average. Always the same keys."""
         return {}
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        """A parameter's default also gives its type: bool, int, Fraction or str."""
+        return {field.name: field.default for field in fields(cls)} if is_dataclass(cls) else {}
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.defaults()}
+
+    @property
+    def description(self) -> str | None:
+        """What messages call the game, if not by its OpenSpiel string."""
+        return None
+
+    @property
+    def handle(self) -> Mapping[str, str] | None:
+        """What OpenSpiel's string holds, for a game that no name and parameters can find."""
+        return None
 
     def with_parameters(self, **values: Any) -> Self:
         """The same rules with other values, taken as they are, so that one can be a symbol."""
