@@ -25,7 +25,7 @@ _at = np.uint32  # an unsigned index skips numba's test for a negative one
 def _earnings(tree: Arrays, block: int, reach: Floats) -> Any:
     """The payoffs of the games that end before the seat moves again."""
     others = len(tree.seat_start) - 2
-    first, last = _at(tree.block_start[_at(block)]), _at(tree.block_start[_at(block + 1)])
+    first, last = _at(tree.term_start[_at(block)]), _at(tree.term_start[_at(block + 1)])
     total = spread(0.0)
     if others <= 1:
         for term in range(first, last):
@@ -90,13 +90,6 @@ def iterate(
             root = tree.seat_start[seat]
             for bundle in range(tree.seat_start[seat + 1] - 1, root, -1):
                 blocks = _blocks(tree, bundle)
-                if len(blocks) == 1:  # no choice, so nothing to learn
-                    at = blocks.start * LANES
-                    _pass_up(
-                        tree, bundle, load(value, at) + _earnings(tree, blocks.start, reach), value
-                    )
-                    store(value, at, zero)
-                    continue
                 worth = zero
                 for block in blocks:
                     at = block * LANES

@@ -21,7 +21,7 @@ class Learner:
         self.iterations = 0
         self._variant = VARIANTS[method]
         self._tree = tree.centred
-        self._arrays, self._slots, size = lay_out(self._tree)
+        self._arrays, self._slots, self._ends, size = lay_out(self._tree)
         self._plan, self._reach, self._value, self.regrets, self._total, self._scratch = (
             aligned_zeros(size) for _ in range(6)
         )
@@ -44,15 +44,15 @@ class Learner:
         tree = self._tree
         for seat, slots in enumerate(self._slots):
             stakes = np.abs(tree.float_stakes[:, seat])
-            for other, theirs in enumerate(self._slots):
-                if other != seat:
-                    stakes *= self._reach[theirs[tree.sequences[:, other]]] + _LEAST_REACH
+            for theirs in np.delete(self._ends, seat, axis=1).T:
+                stakes *= self._reach[theirs] + _LEAST_REACH
             at_stake = np.bincount(tree.sequences[:, seat], stakes, len(slots)).tolist()
             for state in reversed(tree.states[seat]):
                 most = max(at_stake[state.span])
                 at_stake[state.parent] += most
                 at_stake[state.span] = [most] * len(state.actions)
             self.regrets[slots] = _INERTIA * self._plan[slots] * at_stake
+            self.regrets[slots[0]] = 0.0
 
     def run(self, iterations: int) -> None:
         state = self._plan, self._reach, self._value, self.regrets, self._total

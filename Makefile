@@ -1,0 +1,37 @@
+# Each target sets up what it needs in .venv. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: solve test lab lint
+.DELETE_ON_ERROR:
+
+solve: .venv/has-core
+	@$(BIN)/breadful solve princess_bread
+	@printf '\n\n'
+	@$(BIN)/breadful solve princess_bread tell=1/3
+	@printf '\n\n'
+	@$(BIN)/breadful solve meet_your_baker max_rounds=1
+
+# A notebook's cells must stay on one worker, hence loadfile.
+test: .venv/has-dev
+	$(BIN)/python -m pytest --nbval -n 2 --dist loadfile
+
+lab: .venv/has-lab
+	$(BIN)/breadful lab
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Breadful needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-core: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@ .venv/has-core

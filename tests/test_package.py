@@ -1,0 +1,58 @@
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import breadful as bf
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def run_python(code):
+    return subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+
+
+def test_every_package_is_listed_for_the_wheel():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    found = {
+        ".".join([package, *path.parent.relative_to(ROOT / folder).parts])
+        for package, folder in settings["package-dir"].items()
+        for path in (ROOT / folder).rglob("__init__.py")
+    }
+    assert found == set(settings["packages"])
+
+
+def test_solving_princess_bread_loads_no_heavy_library():
+    result = run_python(
+        "import sys, breadful; breadful.solve('princess_bread'); "
+        "print(*{'numba', 'sympy', 'scipy', 'matplotlib', 'ipywidgets'} & set(sys.modules))"
+    )
+    assert (result.returncode, result.stdout.strip()) == (0, "")
+
+
+def test_the_solvers_refuse_another_name():
+    assert "breadful.solvers" in run_python("import solvers").stderr
+
+
+def test_every_public_name_exists_and_is_in_the_reference():
+    reference = (ROOT / "docs" / "api.md").read_text()
+    for name in bf.__all__:
+        assert getattr(bf, name) is not None
+        assert f"bf.{name}" in reference
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_code_in_the_docs_runs_and_their_links_lead_somewhere(page, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]*)?\)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    monkeypatch.chdir(tmp_path)
+    namespace = {"__name__": "__main__"}
+    for number, block in enumerate(re.findall(r"^```python\n(.*?)^```", text, re.S | re.M)):
+        source = tmp_path / f"block_{number}.py"  # a real file, so that errors can quote its lines
+        source.write_text(block, encoding="utf-8")
+        exec(compile(block, source, "exec"), namespace)
