@@ -3,9 +3,23 @@
 import os
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Self
 
 _DELAY_SECONDS = 2.0
+_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def reporting_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """In this thread, tell the listener of progress and show no bar. It may raise, to stop."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def _is_watched() -> bool:
@@ -19,8 +33,13 @@ class Progress:
         self._settings = {"desc": task, "unit": f" {unit}", "total": total, "leave": False}
         self._due = time.monotonic() + _DELAY_SECONDS
         self._bar: Any = None
+        self._listener = _listener.get()
 
     def update(self, done: int, remark: str = "") -> None:
+        if self._listener is not None:
+            task, unit, total = (self._settings[key] for key in ("desc", "unit", "total"))
+            self._listener(f"{task}: {done:,}{f' of {total:,}' if total else ''}{unit}")
+            return
         if self._bar is None:
             if time.monotonic() < self._due or not _is_watched():
                 return

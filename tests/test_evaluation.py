@@ -49,7 +49,7 @@ def test_openspiel_agrees_on_values_and_nash_conv(name):
     game = bf.load(name)
     strategy = bf.Strategy(game, random_table(random.Random(0), bf.Strategy.uniform(game)))
     result, policy = bf.evaluate(game, strategy), strategy.to_policy()
-    values = expected_game_score.policy_value(game.new_initial_state(), policy)
+    values = expected_game_score.policy_value(game.new_initial_state(), [policy] * 3)
     assert [float(value) for value in result.values] == pytest.approx(values)
     assert float(result.nash_conv) == pytest.approx(exploitability.nash_conv(game, policy))
 

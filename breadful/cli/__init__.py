@@ -4,6 +4,7 @@ import argparse
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -33,12 +34,18 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"breadful: warning: {message}", file=sys.stderr)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):  # a label may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parse(arguments)
-        status: int | None = options.run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status: int | None = options.run(options)
         sys.stdout.flush()
     except BreadfulError as error:
         print(f"breadful: {' '.join(str(error).splitlines())}", file=sys.stderr)

@@ -7,7 +7,7 @@ from open_spiel.python.policy import Policy
 
 from breadful.errors import BreadfulError, one_line, quoted
 from breadful.games.rules import CHANCE
-from breadful.loading import Game, State, game_name, load, openspiel_quiet, same_game
+from breadful.loading import Game, State, contrast, game_name, load, openspiel_quiet, same_game
 from breadful.strategy.table import Strategy
 from breadful.tree import InfoState, Tree, tree_of
 
@@ -31,7 +31,7 @@ def tabulate(game: Game, policy: Any) -> Strategy:
     if not hasattr(policy, "action_probabilities"):
         raise BreadfulError(f"Expected an OpenSpiel policy, not {one_line(repr(policy), 60)}.")
     if hasattr(policy, "game") and not same_game(game, load(policy.game)):
-        raise BreadfulError(f"This policy is for {game_name(policy.game)}, not {game_name(game)}.")
+        raise BreadfulError(f"This policy is for {contrast(policy.game, game)}.")
     table = {}
     with openspiel_quiet():
         for info, state in _example_states(game, tree_of(game)):

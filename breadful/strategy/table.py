@@ -5,9 +5,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+import pyspiel
+
 from breadful.errors import BreadfulError, TooLargeError, one_line, quoted, suggestion
 from breadful.files import PathLike
-from breadful.loading import Game, GameLike, State, check_seat, game_name, load, same_game
+from breadful.loading import Game, GameLike, State, check_seat, contrast, game_name, load, same_game
 from breadful.rational import Number
 from breadful.strategy.validation import find_state, read_probabilities
 from breadful.tree import InfoState, Profile, Tree, tree_of
@@ -213,8 +215,8 @@ def profile_of(strategy: Strategy, tree: Tree, without: int | None = None) -> Pr
 def require_game(game: Game, strategy: Strategy) -> None:
     if not same_game(game, strategy.game):
         raise BreadfulError(
-            f"This strategy is for {game_name(strategy.game)}, not for {game_name(game)}. If the "
-            "two have the same information states, carry it over with Strategy(game, strategy)."
+            f"This strategy is for {contrast(strategy.game, game)}. If the two "
+            "have the same information states, carry it over with Strategy(game, strategy)."
         )
 
 
@@ -225,4 +227,4 @@ def game_and_strategy(game: GameLike, given: Any) -> tuple[Game, Strategy]:
         return loaded, Strategy(loaded, strategy)
     require_game(loaded, strategy)
     # A game given by name is a new object, whose tree would have to be walked again.
-    return (strategy.game if isinstance(game, str) else loaded), strategy
+    return (loaded if isinstance(game, pyspiel.Game) else strategy.game), strategy

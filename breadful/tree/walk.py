@@ -64,7 +64,7 @@ class _Builder:
         self.draws: list[Draw] = []
         self.draw_ids: dict[Hashable, int] = {}
         self.reaches = [Fraction(1)]
-        self.reach_ids = {Fraction(1): 0}
+        self.reach_ids: dict[Hashable, int] = {}
         self.reaches_after: dict[tuple[int, int], list[int]] = {}
         self.payoff_ids: dict[tuple[Any, ...], int] = {}
         self.shared: dict[Hashable, Any] = {}
@@ -117,7 +117,9 @@ class _Builder:
             ids = self.reaches_after[reach, draw] = []
             for chance in self.draws[draw].chances:
                 product = self.reaches[reach] * chance
-                ids.append(self.reach_ids.setdefault(product, len(self.reaches)))
+                # The powers of 1/2 share 61 hashes, which would make a deep tree quadratic.
+                size = product.denominator.bit_length() if type(product) is Fraction else 0
+                ids.append(self.reach_ids.setdefault((size, product), len(self.reaches)))
                 if ids[-1] == len(self.reaches):
                     self.reaches.append(product)
         return self.reaches_after[reach, draw]

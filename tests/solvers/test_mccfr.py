@@ -34,4 +34,4 @@ def test_it_needs_a_budget_and_perfect_recall():
     with pytest.raises(bf.BreadfulError, match="iterations or seconds"):
         bf.solve("kuhn_poker", "mccfr")
     with pytest.raises(bf.BreadfulError, match="perfect recall"):
-        bf.solve("goofspiel(num_cards=3)", "mccfr", iterations=500)
+        bf.solve("goofspiel(num_cards=4)", "mccfr", iterations=500)

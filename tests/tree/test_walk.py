@@ -61,7 +61,7 @@ def test_the_estimate_lets_through_a_tree_that_just_fits():
 
 def test_imperfect_recall_names_the_information_state():
     with pytest.raises(bf.BreadfulError, match=r'lacks perfect recall: at ".+", seat'):
-        bf.solve("goofspiel(num_cards=3)")
+        bf.solve("goofspiel(num_cards=4)")
 
 
 def test_two_seats_with_the_same_text_get_separate_states():
