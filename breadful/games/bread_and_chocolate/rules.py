@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 from typing import ClassVar, TypeAlias
 
 from breadful.errors import BreadfulError
 from breadful.games.bread_and_chocolate.table import Phase, Piles, Plain, Shed, Table, worth
+from breadful.games.bread_and_chocolate.worlds import ChocolateWorlds
 from breadful.games.cards import MOST_COPIES, Card, Cards, ranked_cards, with_card, without_card
+from breadful.games.moment import Moment
 from breadful.games.parameters import require_range
-from breadful.games.rules import CHANCE, END, Exact, Move, Rules, Seen, one_hot, share
+from breadful.games.rules import CHANCE, END, Exact, Move, Seen, one_hot, share
+from breadful.games.worlds import LargeRules
 
 Step: TypeAlias = tuple[Table, Sequence[Seen]]
 
@@ -20,7 +24,7 @@ _DISCARDS = {card: Shed(card, False) for card in ranked_cards(13)}
 
 
 @dataclass(frozen=True)
-class BreadAndChocolate(Rules[Table]):
+class BreadAndChocolate(LargeRules[Table]):
     ranks: int = 13
     copies: int = 2
     hand: int = 6
@@ -206,6 +210,9 @@ class BreadAndChocolate(Rules[Table]):
             "cards left in hand": sum(map(len, position.hands)),
             "cap reached": position.winner is None,
         }
+
+    def worlds(self, moment: Moment[Table], seat: int, rng: Random) -> ChocolateWorlds:
+        return ChocolateWorlds(self, moment, seat, rng)
 
     def features(self, position: Table, seat: int) -> Sequence[float]:
         hand, shown = position.hands[seat], position.piles.up[-1:]

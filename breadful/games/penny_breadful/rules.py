@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from random import Random
 from typing import Any, ClassVar, TypeAlias
 
 from breadful.errors import BreadfulError
+from breadful.games.moment import Moment
 from breadful.games.parameters import require_range
 from breadful.games.penny_breadful.table import (
     Eat,
@@ -19,9 +21,11 @@ from breadful.games.penny_breadful.table import (
     Table,
     next_seat,
 )
+from breadful.games.penny_breadful.worlds import PennyWorlds
 from breadful.games.princess_bread import Choice, Duel, Push, Toss
-from breadful.games.rules import CHANCE, END, Exact, Move, Rules, Seen, one_hot, share
+from breadful.games.rules import CHANCE, END, Exact, Move, Seen, one_hot, share
 from breadful.games.slices import MAX_ROUNDS, Say, Slice, slice_features
+from breadful.games.worlds import LargeRules
 
 MOST_AT_TABLE = 6
 MOST_SPECTATORS = 3
@@ -38,7 +42,7 @@ _SWAPS = (Swap(None), *map(Swap, range(_MOST_ON_PLATE)))
 
 
 @dataclass(frozen=True)
-class PennyBreadful(Rules[Table]):
+class PennyBreadful(LargeRules[Table]):
     players: int = 3
     safe: int = 12
     poison: int = 6
@@ -323,6 +327,9 @@ class PennyBreadful(Rules[Table]):
     def statistics(self, position: Table) -> Mapping[str, float]:
         endings = {str(ending): position.ending is ending for ending in Ending}
         return {"rounds": position.round.played, **endings}
+
+    def worlds(self, moment: Moment[Table], seat: int, rng: Random) -> PennyWorlds:
+        return PennyWorlds(self, moment, seat, rng)
 
     def features(self, position: Table, seat: int) -> Sequence[float]:
         round, seats, duel = position.round, self.seats, position.duel or Duel(None)

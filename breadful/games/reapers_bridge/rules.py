@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from random import Random
 from typing import ClassVar, TypeAlias
 
 from breadful.errors import BreadfulError, one_line
@@ -18,6 +19,7 @@ from breadful.games.cards import (
     with_card,
     without_card,
 )
+from breadful.games.moment import Moment
 from breadful.games.parameters import require_range
 from breadful.games.reapers_bridge.table import (
     Choose,
@@ -30,7 +32,9 @@ from breadful.games.reapers_bridge.table import (
     Table,
     Team,
 )
-from breadful.games.rules import CHANCE, END, Exact, Move, Rules, Seen, one_hot, share
+from breadful.games.reapers_bridge.worlds import ReapersWorlds
+from breadful.games.rules import CHANCE, END, Exact, Move, Seen, one_hot, share
+from breadful.games.worlds import LargeRules
 
 HIGH_ACE = 10  # what an ace adds by counting as 11
 
@@ -41,7 +45,7 @@ _TEAMS = {"G": Team.GOOD, "E": Team.EVIL}
 
 
 @dataclass(frozen=True)
-class ReapersBridge(Rules[Table]):
+class ReapersBridge(LargeRules[Table]):
     players: int = 4
     rapture: Fraction = Fraction(1)
     teams: str = ""
@@ -285,6 +289,9 @@ class ReapersBridge(Rules[Table]):
             "Evil pile larger": position.leading is Team.EVIL,
             **{str(ending): position.ending is ending for ending in Ending},
         }
+
+    def worlds(self, moment: Moment[Table], seat: int, rng: Random) -> ReapersWorlds:
+        return ReapersWorlds(self, moment, seat, rng)
 
     def features(self, position: Table, seat: int) -> Sequence[float]:
         cards, hand = sum(self.deck), position.hands[seat]

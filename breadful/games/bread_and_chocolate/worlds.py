@@ -1,0 +1,107 @@
+"""What a seat of Bread and Chocolate can work out about the other hand and the piles."""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import TYPE_CHECKING
+
+from breadful.games.bread_and_chocolate.table import Phase, Piles, Plain, Shed, Table
+from breadful.games.cards import Card, Cards, replaced, without_card
+from breadful.games.moment import Moment
+from breadful.games.rules import Move
+from breadful.games.tracing import BURN_IN, Evidence, Spot, Tracer
+from breadful.games.worlds import Worlds
+
+if TYPE_CHECKING:
+    from breadful.games.bread_and_chocolate.rules import BreadAndChocolate
+
+
+class ChocolateWorlds(Worlds[Table]):
+    """Follows every card through the piles, as a player with a perfect memory would."""
+
+    def __init__(
+        self, rules: "BreadAndChocolate", moment: Moment[Table], seat: int, rng: Random
+    ) -> None:
+        super().__init__(moment, seat, rng)
+        self._rules, self._kinds = rules, rules.outcome_numbers
+        self._evidence = Evidence([rules.copies] * len(rules.all_outcomes), rng)
+        self._piles = Piles(tuple(self._evidence.deck))
+        self._dealt: dict[int, Spot] = {}
+        self._discarded: dict[int, Spot] = {}
+        for step, move in enumerate(self.moves):
+            self._read(step, self.path[step].position, move, self.path[step + 1].position)
+        self._hand = self._evidence.close().get(1 - seat, [])
+        self._tracer = Tracer(self._evidence)
+        self._tracer.walk(BURN_IN)
+
+    def _read(self, step: int, before: Table, move: Move, after: Table) -> None:
+        seat, (stock, up, down) = before.active, self._piles
+        drawn = len(after.hands[seat]) - len(before.hands[seat])
+        if isinstance(move, Shed):
+            known = self._kinds[move.card] if move.face_up or seat == self.seat else None
+            spot = Spot(known) if seat == self.seat else self._evidence.depart(seat, known)
+            if move.face_up:
+                self._piles = Piles(stock, (*up, spot), down)
+            else:
+                self._piles, self._discarded[step] = Piles(stock, up, (*down, spot)), spot
+            drawn += 1
+        elif move is Plain.DRAW and seat != self.seat:
+            playable = self._rules.playable(before, self._rules.all_outcomes)
+            self._evidence.lacks(seat, [self._kinds[card] for card in playable])
+        elif move is Plain.FLIP:
+            self._piles = Piles(stock, down, up)
+            down[0].known = self._kinds[before.piles.down[0]]
+        elif isinstance(move, Card):
+            self._dealt[step] = spot = stock[-1]
+            if before.phase is Phase.DEAL and up:
+                self._piles = Piles(stock[:-1], up, (spot,))
+            elif not drawn:
+                self._piles, spot.known = Piles(stock[:-1], (*up, spot), down), self._kinds[move]
+        if drawn or after.resets > before.resets:
+            self._draw(before, move, drawn, after.resets - before.resets)
+
+    def _draw(self, before: Table, move: Move, cards: int, resets: int) -> None:
+        """Follow a move's draws and resets, with the real piles beside ours for what they show."""
+        real = _piles_when_drawing(before, move)
+        while cards or resets:
+            if self._piles.need_reset:
+                self._piles, real, resets = self._piles.reset(), real.reset(), resets - 1
+                self._piles.up[-1].known = self._kinds[real.up[-1]]
+                continue
+            spot = self._piles.stock[-1]
+            if before.active == self.seat:
+                spot.known = self._kinds[real.stock[-1]]
+            else:
+                self._evidence.arrive(before.active, spot)
+            self._piles = self._piles._replace(stock=self._piles.stock[:-1])
+            real, cards = real._replace(stock=real.stock[:-1]), cards - 1
+
+    def _cards(self, spots: Iterable[Spot]) -> Cards:
+        cards = self._rules.all_outcomes
+        return tuple([cards[spot.kind] for spot in spots])
+
+    def position(self) -> Table:
+        self._tracer.walk()
+        table, (stock, up, down) = self.moment.position, map(self._cards, self._piles)
+        hands = replaced(table.hands, 1 - self.seat, tuple(sorted(self._cards(self._hand))))
+        stock = stock if table.resets else tuple(sorted(stock))
+        return table._replace(hands=hands, piles=Piles(stock, up, down))
+
+    def _secret_moves(self) -> Mapping[int, Move]:
+        cards = self._rules.all_outcomes
+        moves: dict[int, Move] = {step: cards[spot.kind] for step, spot in self._dealt.items()}
+        for step, spot in self._discarded.items():
+            moves[step] = Shed(cards[spot.kind], face_up=False)
+        return moves
+
+
+def _piles_when_drawing(table: Table, move: Move) -> Piles[Card]:
+    """The real piles just before the first draw or reset that this move causes."""
+    stock, up, down = table.piles
+    if isinstance(move, Shed):
+        return Piles(stock, (*up, move.card), down)
+    if not isinstance(move, Card):
+        return table.piles
+    rest = without_card(stock, move)
+    if table.phase is Phase.TURN_UP:
+        return Piles(rest, (*up, move), down)
+    return Piles((*rest, move), up, down)
