@@ -65,7 +65,9 @@ def test_python_and_cpp_policies_are_read(make):
     assert bf.Strategy.from_policy(game, make(game)) == bf.Strategy.uniform(game)
 
 
-@pytest.mark.parametrize("make", [TabularPolicy, pyspiel.GetUniformPolicy])
+@pytest.mark.parametrize(
+    "make", [TabularPolicy, lambda game: pyspiel.CFRSolver(game).tabular_average_policy()]
+)
 def test_a_policy_for_another_game_is_refused(make):
     with pytest.raises(bf.BreadfulError, match="policy"):
         bf.Strategy.from_policy("leduc_poker", make(bf.load("kuhn_poker")))
