@@ -1,0 +1,49 @@
+"""Views of a tree that the exact methods share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from breadful.tree import InfoState, Profile, Tree
+
+
+def payoff_terms(tree: Tree, seat: int) -> dict[tuple[int, ...], Fraction]:
+    """The seat's payoff, weighted by chance, for each combination of sequences that ends play."""
+    index, stakes = tree.stakes
+    terms: dict[tuple[int, ...], Fraction] = {}
+    for sequences, stake in zip(map(tuple, tree.sequences.tolist()), index.tolist(), strict=True):
+        amount = stakes[stake][seat]
+        terms[sequences] = terms[sequences] + amount if sequences in terms else amount
+    return {sequences: amount for sequences, amount in terms.items() if amount}
+
+
+def actions_of(state: InfoState) -> range:
+    """The sequences that end at this state."""
+    return range(state.first, state.span.stop)
+
+
+def choices(tree: Tree, seat: int) -> list[InfoState]:
+    """The seat's states that have more than one action."""
+    return [state for state in tree.states[seat] if len(state.actions) > 1]
+
+
+def deciders(tree: Tree) -> list[int]:
+    return [seat for seat in range(tree.seats) if choices(tree, seat)]
+
+
+def among(tree: Tree, seats: Sequence[int]) -> Tree:
+    """The sequence form of these seats alone, when no other has a choice. Nodes are left stale."""
+    states = tuple(
+        tuple(state._replace(seat=place, text=state.name) for state in tree.states[seat])
+        for place, seat in enumerate(seats)
+    )
+    payoffs = tuple(tuple(row[seat] for seat in seats) for row in tree.payoffs)
+    return replace(tree, states=states, sequences=tree.sequences[:, seats], payoffs=payoffs)
+
+
+def with_the_rest(tree: Tree, seats: Sequence[int], profile: Profile) -> Profile:
+    """A profile of `among(tree, seats)`, as one of the whole tree."""
+    whole = tree.uniform()
+    for seat, plan in zip(seats, profile, strict=True):
+        whole[seat] = plan
+    return whole
