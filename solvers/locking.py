@@ -62,8 +62,9 @@ def solve_locked(
     owners = sorted({tree.by_name[name].seat for name in locks})
     costs = {seat: free.values[seat] - whole.values[seat] for seat in owners}
     notes = [
-        f"The lock {'costs' if cost >= 0 else 'gains'} {seat_title(game, seat)} {shown(max(cost, -cost))}"
-        f": its value is {shown(whole.values[seat])}, against {shown(free.values[seat])} without."
+        f"The lock {'costs' if cost >= 0 else 'gains'} {seat_title(game, seat)} "
+        f"{shown(max(cost, -cost))}: its value is {shown(whole.values[seat])}, against "
+        f"{shown(free.values[seat])} without."
         for seat, cost in costs.items()
     ]
     if not free.converged:
