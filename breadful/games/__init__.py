@@ -10,6 +10,15 @@ from breadful.games.princess_bread import PrincessBread
 from breadful.games.reapers_bridge import ReapersBridge
 from breadful.games.rules import Rules
 
+__all__ = [
+    "BUILT_IN",
+    "BreadAndChocolate",
+    "MeetYourBaker",
+    "PennyBreadful",
+    "PrincessBread",
+    "ReapersBridge",
+]
+
 _KINDS: tuple[type[Rules[Any]], ...] = (
     PrincessBread,
     MeetYourBaker,

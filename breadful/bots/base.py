@@ -1,0 +1,145 @@
+"""What all the bots have in common, and the two simplest."""
+
+import copy
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+
+import pyspiel
+
+from breadful.errors import BreadfulError
+from breadful.games.rules import Move, Rules
+from breadful.loading import Game, State
+from breadful.strategy import Strategy
+
+Item = TypeVar("Item")
+# A score, a move and the reason for the score. The best score is played, and ties by lot.
+Opinion: TypeAlias = tuple[float, Move, str]
+# Given the whole position, an adviser has to read only what the seat to move may know.
+Adviser: TypeAlias = Callable[[Any, Any, Random], Sequence[Opinion]]
+
+
+class Advice(NamedTuple):
+    action: int
+    label: str
+    reason: str
+
+
+class SeatBot(pyspiel.Bot):  # type: ignore[misc]
+    """It keeps nothing but its random stream, so it can be shown any state at any time."""
+
+    def __init__(self, game: Game, name: str, seat: int, rng: Random) -> None:
+        super().__init__()
+        self.game, self.name, self.seat, self._rng = game, name, seat, rng
+
+    def player_id(self) -> int:
+        return self.seat
+
+    def restart(self) -> None:
+        pass
+
+    def restart_at(self, state: State) -> None:
+        pass
+
+    def step(self, state: State) -> int:
+        self._require_turn(state)
+        return self._act(state)
+
+    def step_with_policy(self, state: State) -> tuple[list[tuple[int, float]], int]:
+        action = self.step(state)
+        return [(action, 1.0)], action
+
+    def _act(self, state: State) -> int:
+        raise NotImplementedError
+
+    def _require_turn(self, state: State) -> None:
+        if state.current_player() != self.seat:
+            if state.is_simultaneous_node():
+                raise BreadfulError("This bot plays the game turn by turn. Use it with bot.game.")
+            raise BreadfulError(f"This bot plays seat {self.seat}, and it is not that seat's turn.")
+
+    def _moved(self, seat: int, rng: Random) -> Self:
+        """The same player in another seat, with another random stream."""
+        return _revive(type(self), vars(self) | {"seat": seat, "_rng": rng})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _revive, (type(self), vars(self))
+
+    def __repr__(self) -> str:
+        return f"<the {self.name} bot in seat {self.seat}>"
+
+
+_Bot = TypeVar("_Bot", bound=SeatBot)
+
+
+def _revive(kind: type[_Bot], attributes: dict[str, Any]) -> _Bot:
+    revived = kind.__new__(kind)
+    pyspiel.Bot.__init__(revived)
+    revived.__dict__.update(attributes)
+    return revived
+
+
+class RandomBot(SeatBot):
+    def _act(self, state: State) -> int:
+        return int(any_of(state.legal_actions(), self._rng))
+
+    def _move(self, rules: Rules[Any], position: Any) -> Move:
+        return any_of([*rules.moves(position)], self._rng)
+
+    def step_with_policy(self, state: State) -> tuple[list[tuple[int, float]], int]:
+        action, actions = self.step(state), state.legal_actions()
+        return [(other, 1 / len(actions)) for other in actions], action
+
+
+class StrategyBot(SeatBot):
+    def __init__(self, game: Game, seat: int, rng: Random, strategy: Strategy) -> None:
+        super().__init__(game, "strategy", seat, rng)
+        self.strategy = strategy
+
+    def _act(self, state: State) -> int:
+        return self.step_with_policy(state)[1]
+
+    def step_with_policy(self, state: State) -> tuple[list[tuple[int, float]], int]:
+        self._require_turn(state)
+        policy = [(action, float(p)) for action, p in self.strategy.at(state).items()]
+        return policy, by_weight(policy, self._rng)
+
+
+class AdvisedBot(SeatBot):
+    """Plays by rules of thumb, and can say which one it followed."""
+
+    def __init__(self, game: Game, name: str, seat: int, rng: Random, adviser: Adviser) -> None:
+        super().__init__(game, name, seat, rng)
+        self._adviser = adviser
+
+    def _move(self, rules: Rules[Any], position: Any) -> Move:
+        return best_of(self._adviser(rules, position, self._rng), self._rng)[1]
+
+    def _act(self, state: State) -> int:
+        rules: Rules[Any] = state.moment.rules
+        return rules.move_numbers[self._move(rules, state.moment.position)]
+
+    def explain(self, state: State) -> Advice:
+        """The move that `step` would make next in this state, and why."""
+        self._require_turn(state)
+        moment, rng = state.moment, copy.copy(self._rng)
+        _, move, reason = best_of(self._adviser(moment.rules, moment.position, rng), rng)
+        action = moment.rules.move_numbers[move]
+        reason = reason if len(moment.options) > 1 else "it is the only move"
+        return Advice(action, moment.label(action), reason)
+
+
+def any_of(items: Sequence[Item], rng: Random) -> Item:
+    # Several times as quick as Random.choice, and it always uses one number of the stream.
+    return items[int(rng.random() * len(items))]
+
+
+def by_weight(weighted: Iterable[tuple[Item, Any]], rng: Random) -> Item:
+    items, weights = zip(*weighted, strict=True)
+    chosen: Item = rng.choices(items, weights)[0]
+    return chosen
+
+
+def best_of(opinions: Sequence[Opinion], rng: Random) -> Opinion:
+    top = max([opinion[0] for opinion in opinions])
+    return any_of([opinion for opinion in opinions if opinion[0] == top], rng)

@@ -1,0 +1,127 @@
+"""Finding a bot by its name."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+from random import Random
+from typing import Any
+
+from breadful.bots import characters
+from breadful.bots.base import AdvisedBot, Opinion, RandomBot, SeatBot, StrategyBot
+from breadful.bots.characters import Character
+from breadful.bots.heuristics import HEURISTICS
+from breadful.bots.heuristics.penny_breadful import penny_breadful
+from breadful.bots.search import SearchBot
+from breadful.bots.simulators import resampler
+from breadful.errors import BreadfulError, one_line, suggestion
+from breadful.games import MeetYourBaker, PennyBreadful, PrincessBread
+from breadful.games.parameters import read_parameters
+from breadful.loading import Game, GameLike, check_seat, game_name, load, read_assignments
+from breadful.solvers.budget import whole_number
+from breadful.strategy.table import game_and_strategy
+
+DEFAULT_SECONDS = 1.0
+
+_DESCRIPTIONS = {
+    "random": "picks evenly among its legal moves",
+    "honest": "tells the truth, and pays no heed to what it hears",
+    "liar": "lies, and pays no heed to what it hears",
+    "trusting": "believes what it hears",
+    "sceptic": "believes the opposite of what it hears",
+    "heuristic": "follows rules of thumb that it can explain",
+    "search": "imagines what it cannot see, and plays each move out many times",
+}
+_CHARACTERS = {
+    "honest": Character(honesty=1),
+    "liar": Character(honesty=0),
+    "trusting": Character(trust=1),
+    "sceptic": Character(trust=-1),
+}
+_BLUFFING: Mapping[type, Callable[[Character, Any, Any, Random], list[Opinion]]] = {
+    PrincessBread: characters.princess_bread,
+    MeetYourBaker: characters.meet_your_baker,
+    PennyBreadful: penny_breadful,
+}
+# Each option's value here gives only its type.
+_OPTIONS: Mapping[str, Mapping[str, object]] = {
+    "search": {"simulations": 0, "seconds": 0.0},
+    **{name: {"honesty": Fraction(0)} for name in _CHARACTERS},
+}
+
+
+def bot(
+    game: GameLike, kind: Any = "random", seat: int = 0, seed: int | None = None, **options: object
+) -> SeatBot:
+    """A `pyspiel.Bot` for one seat. `kind` is a Strategy, a Solution or one of these names:
+
+    - "random", in any game.
+    - "honest", "liar", "trusting" and "sceptic", in the three bread games. `honesty` is the
+      chance that a thing they say is true.
+    - "heuristic", in Penny Breadful, Reapers Bridge and Bread and Chocolate.
+    - "search", with a budget for each move in `simulations`, `seconds` or both (by default one
+      second). Only a budget in simulations alone makes its play repeatable.
+    """
+    rng = Random(None if seed is None else whole_number("seed", seed))
+    if isinstance(kind, str):
+        game = load(game)
+        name, written = split_name(kind)
+        return _named(game, name, check_seat(game, seat), rng, written | options)
+    if not isinstance(getattr(kind, "strategy", kind), Mapping):
+        raise BreadfulError(
+            f"A bot is a name, a Strategy or a Solution, not {one_line(repr(kind), 60)}."
+        )
+    read_parameters("A bot that plays a strategy", {}, options)
+    game, strategy = game_and_strategy(game, kind)
+    return StrategyBot(game, check_seat(game, seat), rng, strategy)
+
+
+def suitable(game: GameLike) -> dict[str, str]:
+    """The names of the bots that can play this game, each with a line about it."""
+    game = load(game)
+    return {name: about for name, about in _DESCRIPTIONS.items() if _suits(name, game)}
+
+
+def split_name(text: str) -> tuple[str, dict[str, object]]:
+    """The name and the options in text such as `liar(honesty=0.2)`."""
+    name, bracket, rest = text.strip().partition("(")
+    if bracket and not rest.endswith(")"):
+        raise BreadfulError(f"Write the bot '{one_line(text)}' as name(option=value).")
+    return name.strip(), read_assignments([item for item in rest[:-1].split(",") if item.strip()])
+
+
+def _suits(name: str, game: Game) -> bool:
+    if name == "search":
+        try:
+            resampler(game)
+        except BreadfulError:
+            return False
+    table = HEURISTICS if name == "heuristic" else _BLUFFING
+    return name in ("random", "search") or type(getattr(game, "rules", None)) in table
+
+
+def _named(game: Game, name: str, seat: int, rng: Random, given: Mapping[str, object]) -> SeatBot:
+    if name not in _DESCRIPTIONS:
+        hint = suggestion(name, _DESCRIPTIONS, "bots")
+        raise BreadfulError(f"There is no bot called '{one_line(name)}'. {hint}")
+    given = {option: value for option, value in given.items() if value is not None}
+    options = read_parameters(f"The {name} bot", _OPTIONS.get(name, {}), given)
+    written = ",".join(f"{option}={value}" for option, value in options.items())
+    title = f"{name}({written})" if options else name
+    if name == "random":
+        return RandomBot(game, title, seat, rng)
+    if name == "search":
+        for option, value in options.items():
+            if value <= 0:
+                raise BreadfulError(f"The search bot: {option} must be above 0, not {value}.")
+        seconds = options.get("seconds", None if options else DEFAULT_SECONDS)
+        return SearchBot(game, title, seat, rng, options.get("simulations"), seconds)
+    if not _suits(name, game):
+        others = ", ".join(suitable(game))
+        raise BreadfulError(f"The {name} bot cannot play {game_name(game)}. Choose from {others}.")
+    if name == "heuristic":
+        return AdvisedBot(game, title, seat, rng, HEURISTICS[type(game.rules)])
+    honesty = options.get("honesty", _CHARACTERS[name].honesty)
+    if not 0 <= honesty <= 1:
+        raise BreadfulError(f"The {name} bot: honesty must be from 0 to 1, not {honesty}.")
+    character = Character(float(honesty), _CHARACTERS[name].trust)
+    return AdvisedBot(game, title, seat, rng, partial(_BLUFFING[type(game.rules)], character))

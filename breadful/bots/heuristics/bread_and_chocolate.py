@@ -1,0 +1,42 @@
+"""Shed as many cards as you can, and keep the ones that are cheap to play."""
+
+from random import Random
+
+from breadful.bots.base import Opinion
+from breadful.games.bread_and_chocolate import BreadAndChocolate
+from breadful.games.bread_and_chocolate.table import Phase, Plain, Shed, Table, worth
+from breadful.games.cards import Card
+
+
+def bread_and_chocolate(rules: BreadAndChocolate, table: Table, rng: Random) -> list[Opinion]:
+    hand = table.hands[table.mover]
+    kinds = dict.fromkeys(hand)
+    if table.phase is Phase.DISCARD:
+        reason = "high numbers are the dearest cards to get rid of"
+        return [(worth(card), Shed(card, False), reason) for card in kinds]
+    plays = [_play(rules, table, card) for card in rules.playable(table, kinds)]
+    if table.phase is Phase.PLAY:
+        return plays or [(0, Plain.DRAW, "no card can be played")]
+    # Only seat 0 can be the first to play on the card that it leaves showing.
+    likes_it = table.mover == 0 and any(score > 0 for score, _, _ in plays)
+    opinions: list[Opinion] = [
+        (2 * likes_it, Plain.PASS, "it has a good play on the card that is showing"),
+        (1, Plain.FLIP, "the card that is showing is of no use to it"),
+    ]
+    return opinions + [(0, Plain.SPREAD, "it changes the card")] * table.top.red
+
+
+def _play(rules: BreadAndChocolate, table: Table, card: Card) -> Opinion:
+    move, shed = Shed(card, True), 1
+    reason = "it sheds a card and draws none"
+    if card.rank != table.top.rank and worth(card):
+        if rules.goes_down(card, table.top):
+            shed, reason = 1 + worth(card), "playing down sheds the most cards"
+        else:
+            shed, reason = 1 - worth(card), "playing up draws cards, and this draws the fewest"
+    if shed == len(table.hands[table.mover]):
+        return 100, move, "it empties the hand and wins"
+    below = worth(Card((card.rank - 2) % rules.ranks + 1, card.red))
+    gift = below if below < len(table.hands[1 - table.mover]) else 0
+    # Red on top lets the other seat match the rank, so black is the better of the two to play.
+    return shed - gift / 4 - card.red / 10, move, reason

@@ -1,0 +1,226 @@
+"""What the search imagines: worlds that fit a seat's view, and how play goes on in them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache
+from random import Random
+from typing import Any
+
+import pyspiel
+
+from breadful.bots.base import Adviser, any_of, best_of, by_weight
+from breadful.errors import BreadfulError
+from breadful.games.adapter import RulesGame
+from breadful.games.rules import CHANCE, END, Move
+from breadful.loading import Game, State, game_name, openspiel_quiet
+from breadful.per_game import PerGame
+from breadful.tree import tree_of
+from breadful.tree.values import node_reaches
+
+# How often the other seats stray from the heuristic, so that the search does not rely on it.
+_STRAYING = 0.1
+
+Resampler = Callable[[State, Random], State]
+_resamplers: PerGame[Resampler] = PerGame()
+
+
+class Simulator(ABC):
+    """One imagined game at a time. It starts from the searcher's decision."""
+
+    mover: int
+
+    @abstractmethod
+    def first_moves(self) -> Mapping[Move, int]:
+        """The searcher's legal moves, with their actions."""
+
+    def scores(self) -> Mapping[Move, float]:
+        """What a heuristic thinks of them, if there is one."""
+        return {}
+
+    @abstractmethod
+    def new_world(self) -> None: ...
+
+    @abstractmethod
+    def rewind(self) -> None:
+        """Go back to the decision, in the same world."""
+
+    @abstractmethod
+    def moves(self) -> Sequence[Move]: ...
+
+    @abstractmethod
+    def view(self) -> Hashable | None:
+        """The mover's information state, or None if the tree does not learn for this mover."""
+
+    @abstractmethod
+    def usual_move(self, rng: Random) -> Move:
+        """Chance's move, or a seat's outside the tree."""
+
+    @abstractmethod
+    def apply(self, move: Move) -> None: ...
+
+    @abstractmethod
+    def play_out(self, rng: Random) -> Sequence[float]: ...
+
+
+class PositionSimulator(Simulator):
+    """For the large games: bare positions, with the other seats played by the heuristic."""
+
+    def __init__(self, state: State, adviser: Adviser, rng: Random) -> None:
+        self._moment, self._adviser, self._rng = state.moment, adviser, rng
+        self._rules, self._seat = self._moment.rules, self._moment.mover
+        self._worlds = self._rules.worlds(self._moment, self._seat, rng)
+
+    def first_moves(self) -> Mapping[Move, int]:
+        return {move: action for action, move in self._moment.options.items()}
+
+    def scores(self) -> Mapping[Move, float]:
+        opinions = self._adviser(self._rules, self._moment.position, self._rng)
+        return {move: score for score, move, _ in opinions}
+
+    def new_world(self) -> None:
+        self._world = self._worlds.position()
+
+    def rewind(self) -> None:
+        self._position, self.mover = self._world, self._seat
+        self._seen: list[str] = []
+
+    def moves(self) -> Sequence[Move]:
+        return [*self._rules.moves(self._position)]
+
+    def view(self) -> Hashable | None:
+        return tuple(self._seen) if self.mover == self._seat else None
+
+    def usual_move(self, rng: Random) -> Move:
+        return self._usual(self._position, self.mover, rng)
+
+    def _usual(self, position: Any, mover: int, rng: Random) -> Move:
+        move: Move
+        if mover == CHANCE:
+            move = by_weight(self._rules.chances(position), rng)
+        elif mover != self._seat and rng.random() < _STRAYING:
+            move = any_of(self._rules.moves(position), rng)
+        else:
+            move = best_of(self._adviser(self._rules, position, rng), rng)[1]
+        return move
+
+    def apply(self, move: Move) -> None:
+        self._position, seen = self._rules.after(self._position, move)
+        self._seen += [text for text, by in seen if by is None or self._seat in by]
+        self.mover = self._position.mover
+
+    def play_out(self, rng: Random) -> Sequence[float]:
+        position, after, usual = self._position, self._rules.after, self._usual
+        while (mover := position.mover) != END:
+            position = after(position, usual(position, mover, rng))[0]
+        return [float(payoff) for payoff in self._rules.payoffs(position)]
+
+
+class StateSimulator(Simulator):
+    """For any other game: OpenSpiel's states, a tree for every seat, and random play beyond."""
+
+    def __init__(self, game: Game, state: State, rng: Random) -> None:
+        self._root, self._rng, self._resample = state, rng, resampler(game)
+        self._sees_all = _sees_all(game)
+
+    def first_moves(self) -> Mapping[Move, int]:
+        return {action: action for action in self._root.legal_actions()}
+
+    def new_world(self) -> None:
+        self._world = self._resample(self._root, self._rng)
+
+    def rewind(self) -> None:
+        self._state = self._world.clone()
+        self.mover = self._state.current_player()
+
+    def moves(self) -> Sequence[Move]:
+        return [*self._state.legal_actions()]
+
+    def view(self) -> Hashable | None:
+        if self._sees_all:
+            return tuple(self._state.history())
+        return self.mover, self._state.information_state_string(self.mover)
+
+    def usual_move(self, rng: Random) -> Move:
+        return _random_action(self._state, rng)
+
+    def apply(self, move: Move) -> None:
+        self._state.apply_action(move)
+        self.mover = self._state.current_player()
+
+    def play_out(self, rng: Random) -> Sequence[float]:
+        state = self._state
+        while not state.is_terminal():
+            state.apply_action(_random_action(state, rng))
+        return [*state.returns()]
+
+
+def _random_action(state: State, rng: Random) -> int:
+    if state.is_chance_node():
+        return int(by_weight(state.chance_outcomes(), rng))
+    return int(any_of(state.legal_actions(), rng))
+
+
+def _sees_all(game: Game) -> bool:
+    return bool(game.get_type().information == pyspiel.GameType.Information.PERFECT_INFORMATION)
+
+
+def resampler(game: Game) -> Resampler:
+    """A way to redraw what the mover has not seen. Raises BreadfulError if there is none."""
+    return _resamplers.get(game, lambda: _find_resampler(game))
+
+
+def _find_resampler(game: Game) -> Resampler:
+    kind = game.get_type()
+    if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+        raise BreadfulError(
+            f"{game_name(game)} draws its own random numbers, which a search would foresee."
+        )
+    if _sees_all(game):
+        return lambda state, rng: state
+    if isinstance(game, RulesGame) or (kind.provides_information_state_string and _resamples(game)):
+        return lambda state, rng: state.resample_from_infostate(state.current_player(), rng.random)
+    try:
+        return _from_tree(game)
+    except BreadfulError:
+        raise BreadfulError(
+            f"The search cannot imagine what a seat of {game_name(game)} has not seen: the game "
+            "has no resample_from_infostate, and its tree cannot be listed. Use the random bot."
+        ) from None
+
+
+def _resamples(game: Game) -> bool:
+    state, rng = game.new_initial_state(), Random(0)
+    while state.is_chance_node():
+        state.apply_action(_random_action(state, rng))
+    try:
+        with openspiel_quiet():
+            state.resample_from_infostate(state.current_player(), rng.random)
+    except RuntimeError:
+        return False
+    return True
+
+
+def _from_tree(game: Game) -> Resampler:
+    tree = tree_of(game)
+    reaches = node_reaches(tree, [[float(p) for p in plan] for plan in tree.uniform()])
+    entries = {(s.seat, s.text): entry for own in tree.states for entry, s in enumerate(own)}
+
+    @cache
+    def nodes_in(seat: int, text: str) -> list[tuple[int, Any]]:
+        found = ((tree.mover == seat) & (tree.entry == entries[seat, text])).nonzero()[0]
+        return [(node, reaches[node]) for node in found.tolist()]
+
+    def resample(state: State, rng: Random) -> State:
+        node = by_weight(nodes_in(state.current_player(), state.information_state_string()), rng)
+        actions = []
+        while (parent := tree.parent[node]) >= 0:
+            mover = tree.mover[parent]
+            source = tree.draws if mover == CHANCE else tree.states[mover]
+            actions.append(source[tree.entry[parent]].actions[tree.branch[node]])
+            node = parent
+        drawn = state.get_game().new_initial_state()
+        for action in reversed(actions):
+            drawn.apply_action(action)
+        return drawn
+
+    return resample

@@ -1,0 +1,143 @@
+"""Sharing a playtest out in batches, and gathering every one of them in order."""
+
+from collections import deque
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from breadful.bots.base import SeatBot
+from breadful.bots.catalogue import bot, split_name
+from breadful.bots.search import SearchBot
+from breadful.errors import BreadfulError, TooLargeError, one_line
+from breadful.loading import Game, GameLike, game_name, load, same_game
+from breadful.playtest.batches import Batch, Player, is_foreign, play_batch
+from breadful.playtest.report import Playtest, summarise
+from breadful.progress import Progress
+from breadful.solvers.budget import whole_number
+
+MAX_GAMES = 10_000_000
+# A clock would make the results depend on the machine, and a second a move would take hours.
+DEFAULT_SIMULATIONS = 100
+
+_BATCHES = 200
+_LARGEST_BATCH = 2000
+
+
+def simulate(
+    game: GameLike,
+    bots: Any = "random",
+    games: int = 1000,
+    seed: int = 0,
+    executor: Executor | None = None,
+) -> Playtest:
+    """Play seeded games, and report each seat's mean return and the game's own statistics.
+
+    `bots` is one player for every seat, or a list with one for each. A player is a bot's name
+    (with any options, as in "search(simulations=50)"), a Strategy, a Solution, a `pyspiel.Bot`,
+    or a function of (game, seat, seed) that returns a bot. The result is the same with any
+    `concurrent.futures.Executor` as with none.
+    """
+    game = load(game)
+    games, seed = whole_number("games", games, 1), whole_number("seed", seed)
+    if games > MAX_GAMES:
+        raise TooLargeError(f"A playtest is limited to {MAX_GAMES:,} games, not {games:,}.")
+    if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
+        raise BreadfulError(
+            "executor must be a concurrent.futures.Executor, such as ProcessPoolExecutor(), not "
+            f"{one_line(repr(executor), 60)}."
+        )
+    players = [_player(game, entry, seat) for seat, entry in enumerate(_by_seat(game, bots))]
+    notes = _caveats(game, players)
+    if any(map(is_foreign, players)):
+        executor = None
+    size = min(_LARGEST_BATCH, -(-games // _BATCHES))
+    shares = [range(start, min(start + size, games)) for start in range(0, games, size)]
+    batches = []
+    with (
+        Progress("Playing", "games", games) as progress,
+        closing(_play(game, players, seed, shares, executor)) as played,
+    ):
+        for numbers, batch in zip(shares, played, strict=True):
+            batches.append(batch)
+            progress.update(numbers.stop)
+    rows = np.concatenate([batch.rows for batch in batches])
+    return summarise(game, [*map(_name, players)], seed, rows, batches[0].is_rate, notes)
+
+
+def _by_seat(game: Game, bots: Any) -> list[Any]:
+    seats = game.num_players()
+    if not isinstance(bots, list | tuple):
+        return [bots] * seats
+    if len(bots) != seats:
+        raise BreadfulError(
+            f"{game_name(game)} has {seats} seats, so it needs {seats} bots, not {len(bots)}."
+        )
+    return list(bots)
+
+
+def _player(game: Game, entry: Any, seat: int) -> Player:
+    if isinstance(entry, SeatBot):
+        if not same_game(game, entry.game):
+            raise BreadfulError(
+                f"The bot for seat {seat} was made for {game_name(entry.game)}, not for "
+                f"{game_name(game)}."
+            )
+        return entry
+    if not isinstance(entry, str | Mapping) and (callable(entry) or is_foreign(entry)):
+        return entry
+    if isinstance(entry, str) and split_name(entry) == ("search", {}):
+        return bot(game, entry, seat, simulations=DEFAULT_SIMULATIONS)
+    return bot(game, entry, seat)
+
+
+def _name(player: Player) -> str:
+    if isinstance(player, SeatBot):
+        return player.name
+    return str(getattr(player, "__name__", type(player).__name__))
+
+
+def _caveats(game: Game, players: Sequence[Player]) -> list[str]:
+    notes = []
+    if any(map(is_foreign, players)):
+        notes.append(
+            "The seed does not reach a bot from outside Breadful, so the games were played in "
+            "order in this process. To seed such a bot and share the games out, pass a function "
+            "of (game, seat, seed) that makes it."
+        )
+    if any(isinstance(player, SearchBot) and player.seconds for player in players):
+        notes.append("A search with a budget in seconds does not repeat. Give it simulations.")
+    if game.get_type().chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+        notes.append("This game draws its own random numbers, which the seed does not reach.")
+    return notes
+
+
+def _play(
+    game: Game,
+    players: Sequence[Player],
+    seed: int,
+    shares: Sequence[range],
+    executor: Executor | None,
+) -> Generator[Batch, None, None]:
+    if executor is None:
+        yield from (play_batch(game, players, seed, numbers) for numbers in shares)
+        return
+    waiting: deque[Future[Batch]] = deque()
+    try:
+        for numbers in shares:
+            waiting.append(executor.submit(play_batch, game, players, seed, numbers))
+        while waiting:
+            yield waiting.popleft().result()
+    except BreadfulError:
+        raise
+    except Exception as error:
+        raise BreadfulError(
+            f"A worker failed, so there is no result. {type(error).__name__}: "
+            f"{one_line(error, 400)}"
+        ) from error
+    finally:
+        for future in waiting:
+            future.cancel()
