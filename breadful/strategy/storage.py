@@ -18,12 +18,18 @@ VERSION = 1
 
 
 def save_strategy(strategy: Strategy, path: PathLike) -> None:
+    write_document(path, "strategy", VERSION, describe_game(strategy.game) | _body(strategy))
+
+
+def _body(strategy: Strategy) -> dict[str, object]:
+    if stored := getattr(strategy, "_stored", None):  # it has too many states to list
+        return dict(stored())
     states = {name: _stored(row) for name, row in strategy.items()}
     body: dict[str, object] = {"kind": "table", "states": states}
     if isinstance(strategy, SampledStrategy):  # there is no tree to look seats and actions up in
         places = {name: [row.seat, *row.actions] for name, row in strategy._rows.items()}
         body |= {"kind": "sampled", "seat_and_actions": places}
-    write_document(path, "strategy", VERSION, describe_game(strategy.game) | body)
+    return body
 
 
 def _stored(row: Mapping[str, Number]) -> dict[str, str | float]:
@@ -38,6 +44,10 @@ def load_strategy(path: PathLike, expected: GameLike = None) -> Strategy:
                 return Strategy(game, _section(document, "states"))
             case "sampled":
                 return _sampled(game, document)
+            case "rounds":
+                from breadful.solvers.rounds.stored import restore_strategy
+
+                return restore_strategy(game, document)
             case kind:
                 raise BreadfulError(f"The kind of strategy, '{one_line(kind, 40)}', is unknown.")
 

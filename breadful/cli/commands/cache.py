@@ -1,0 +1,30 @@
+"""breadful cache"""
+
+import argparse
+from typing import Any
+
+from breadful import cache
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser(
+        "cache",
+        help="show or clear the kept results of slow solves",
+        epilog="BREADFUL_CACHE_DIR sets the folder, and BREADFUL_CACHE=0 switches the cache off.",
+    )
+    parser.add_argument("--clear", action="store_true", help="remove every kept result")
+    parser.set_defaults(run=run)
+
+
+def _results(count: int) -> str:
+    return f"{count:,} result{'s' * (count != 1)}"
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.clear:
+        print(f"Removed {_results(cache.clear())} from {cache.folder()}")
+        return
+    sizes = cache.sizes()
+    print(f"{_results(len(sizes))} ({sum(sizes.values()) / 1e6:.1f} MB) in {cache.folder()}")
+    if not cache.is_on():
+        print("The cache is switched off by BREADFUL_CACHE.")

@@ -1,0 +1,20 @@
+"""Whole games of Meet Your Baker and Penny Breadful, solved round by round."""
+
+from breadful.games.meet_your_baker import MeetYourBaker
+from breadful.games.penny_breadful import PennyBreadful
+from breadful.loading import Game
+from breadful.solution import Solution
+from breadful.solvers.budget import Budget
+
+
+def suits(game: Game) -> bool:
+    """Is this one of the two games, with `max_rounds` left at its default?"""
+    rules = getattr(game, "rules", None)
+    is_ours = isinstance(rules, MeetYourBaker | PennyBreadful)
+    return is_ours and game.rules.max_rounds == type(game.rules).max_rounds
+
+
+def solve_rounds(game: Game, budget: Budget, seed: int | None) -> Solution:
+    from breadful.solvers.rounds.solving import solve
+
+    return solve(game, budget, seed)

@@ -1,0 +1,149 @@
+"""Values and best responses over the whole graph of rounds, in fractions or in floats.
+
+The others' play depends on the past only through the stage, and a round's slices are drawn afresh,
+so nothing else that a seat remembers of earlier rounds can help it. Its best response is then a
+Markov decision problem with one state a spot, whose actions are its plans for a whole round.
+Policy iteration (Howard 1960) solves that exactly, cycles and all.
+
+A game that never ends is shared by the seats still in it, as it is under any cap.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+from breadful.rational import Number
+from breadful.solvers.rounds.graph import Chances, Link, Play, Round, Spot, Stage, Worth
+
+Values: TypeAlias = dict[Spot, Number]
+
+_FLOAT_NOISE = 1e-14
+
+
+def spots_of(stages: Sequence[Stage]) -> list[Spot]:
+    return [Spot(stage, seat) for stage in stages for seat in range(stage.seats)]
+
+
+def worth_to(seat: int, values: Mapping[Spot, Number]) -> Worth:
+    def worth(link: Link) -> Number:
+        end = link[seat]
+        return values[end] if isinstance(end, Spot) else end
+
+    return worth
+
+
+def expectation(chances: Chances, worth: Worth) -> Number:
+    return sum((chance * worth(link) for link, chance in chances.items()), Fraction(0))
+
+
+def solve_chain(policy: Mapping[Spot, Chances], later: Mapping[Spot, Number]) -> Values:
+    """The value of each spot of one group, by eliminating one spot after another.
+
+    The chance of leaving a spot is summed and never found by subtraction (Grassmann, Taksar and
+    Heyman 1985), so it is 0 in floats only when it is truly 0.
+    """
+    gained: Values = dict.fromkeys(policy, Fraction(0))
+    rows: dict[Spot, dict[Spot | None, Number]] = {spot: {} for spot in policy}  # None: outside
+    for spot, chances in policy.items():
+        worth = worth_to(spot.seat, later)
+        for link, chance in chances.items():
+            end = link[spot.seat]
+            target = end if isinstance(end, Spot) and end in policy else None
+            rows[spot][target] = rows[spot].get(target, 0) + chance
+            if target is None:
+                gained[spot] += chance * worth(link)
+    for spot, row in rows.items():
+        row.pop(spot, None)
+        if not row:
+            gained[spot], row[None] = Fraction(1, spot.stage.seats), Fraction(1)
+        leaving = sum(row.values())
+        gained[spot] /= leaving
+        row.update({target: chance / leaving for target, chance in row.items()})
+        for other, other_row in rows.items():
+            if through := other_row.pop(spot, 0):
+                gained[other] += through * gained[spot]
+                for target, chance in row.items():
+                    other_row[target] = other_row.get(target, 0) + through * chance
+    return gained
+
+
+class Certificate:
+    """What a play is worth at every spot, and what the best response to it is worth."""
+
+    def __init__(self, play: Play) -> None:
+        self.play = play
+        self._rounds: dict[Stage, Round] = {}
+        self._chances: dict[Stage, Chances] = {}
+
+    def round(self, stage: Stage) -> Round:
+        if stage not in self._rounds:
+            self._rounds[stage] = self.play.round(stage)
+        return self._rounds[stage]
+
+    def chances(self, stage: Stage) -> Chances:
+        if stage not in self._chances:
+            self._chances[stage] = self.round(stage).chances()
+        return self._chances[stage]
+
+    @cached_property
+    def values(self) -> Values:
+        values: Values = {}
+        for group in self.play.chart.groups:
+            values |= solve_chain({s: self.chances(s.stage) for s in spots_of(group)}, values)
+        return values
+
+    @cached_property
+    def best_values(self) -> Values:
+        values: Values = {}
+        for group in self.play.chart.groups:
+            self._respond(group, values)
+        return values
+
+    def _respond(self, group: Sequence[Stage], values: Values) -> None:
+        policy = {spot: self.chances(spot.stage) for spot in spots_of(group)}
+        policy |= self._endless(group)
+        asked: dict[Spot, list[Number]] = {}
+        improved = True
+        while improved:
+            values |= solve_chain(policy, values)
+            improved = False
+            for spot in policy:
+                worth = worth_to(spot.seat, values)
+                stakes = [*map(worth, self.play.chart.links(spot.stage))]
+                if asked.get(spot) == stakes:  # the answer would be the same
+                    continue
+                asked[spot] = stakes
+                chances = self.round(spot.stage).best_chances(spot.seat, worth)
+                margin = 0 if self.play.exact else _FLOAT_NOISE * values[spot]
+                if expectation(chances, worth) > values[spot] + margin:
+                    policy[spot], improved = chances, True
+
+    def _endless(self, group: Sequence[Stage]) -> dict[Spot, Chances]:
+        """Where a seat can keep the game going for ever, a way to do so.
+
+        No single step towards that need look like a gain, so policy iteration has to start there.
+        """
+        spots: set[Spot | Fraction] = {*spots_of(group)}
+        while True:
+            policy = {}
+            for spot in spots_of(group):
+                links = self.play.chart.links(spot.stage)
+                staying = {link: Fraction(link[spot.seat] in spots) for link in links}
+                if spot in spots and any(staying.values()):
+                    chances = self.round(spot.stage).best_chances(spot.seat, staying.__getitem__)
+                    if all(staying[link] for link in chances):
+                        policy[spot] = chances
+                        continue
+                spots.discard(spot)
+            if all(link[s.seat] in spots for s, chances in policy.items() for link in chances):
+                return policy
+
+    def at_start(self, values: Values) -> tuple[Number, ...]:
+        found = [values[spot] for spot in spots_of([self.play.chart.start])]
+        return tuple(found if self.play.exact else map(float, found))
+
+    def values_and_gains(self) -> tuple[tuple[Number, ...], tuple[Number, ...]]:
+        values, best = self.at_start(self.values), self.at_start(self.best_values)
+        gains = [high - value for high, value in zip(best, values, strict=True)]
+        return values, tuple(gain if self.play.exact else max(gain, 0.0) for gain in gains)
