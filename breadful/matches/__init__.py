@@ -1,0 +1,1 @@
+"""People playing games: matches, their records and their coaching. Nothing here draws."""

@@ -1,0 +1,66 @@
+"""How often people made each choice, beside how often the solved strategy makes it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from breadful.display import Table
+from breadful.errors import one_line
+from breadful.loading import Game
+from breadful.matches.intervals import percent, share_of
+from breadful.matches.records import Decision
+from breadful.matches.situations import situation_of
+from breadful.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Frequency:
+    situation: str
+    choice: str
+    count: int
+    visits: int
+    low: float  # a 95% interval for count / visits
+    high: float
+    solved: float | None  # the strategy's probability, averaged over the same visits
+
+
+def frequencies(
+    game: Game, decisions: Iterable[Decision], strategy: Strategy | None
+) -> list[Frequency]:
+    """A row for each choice in each situation that came up, the commonest situations first."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    expected: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for state, action in decisions:
+        if (situation := situation_of(state)) is None:
+            continue
+        name, choices = situation
+        probabilities = {} if strategy is None else strategy.at(state)
+        for other, choice in choices.items():
+            counts[name][choice] += other == action
+            expected[name][choice] += float(probabilities.get(other, 0))
+    rows = []
+    for name in sorted(counts, key=lambda name: (-counts[name].total(), name)):
+        visits = counts[name].total()
+        for choice, count in counts[name].items():
+            low, high = share_of(count, visits).interval or (0.0, 1.0)
+            solved = None if strategy is None else expected[name][choice] / visits
+            rows.append(Frequency(name, choice, count, visits, low, high, solved))
+    return rows
+
+
+def frequency_table(rows: Sequence[Frequency]) -> Table:
+    is_solved = any(row.solved is not None for row in rows)
+    header = ["situation", "choice", "made", "95% interval", "solved strategy"][: 4 + is_solved]
+    lines = [
+        [
+            one_line(row.situation)
+            if not place or rows[place - 1].situation != row.situation
+            else "",
+            one_line(row.choice, 60),
+            f"{row.count} of {row.visits}",
+            f"{row.low:.0%} to {row.high:.0%}",
+            percent(row.solved or 0.0),
+        ][: len(header)]
+        for place, row in enumerate(rows)
+    ]
+    return Table(header, lines)
