@@ -26,7 +26,6 @@ from breadful.solvers.rounds.graph import Chances, Link, Play, Round, Stage, Wor
 from breadful.solvers.rounds.penny import PennyChart
 
 MOST_SLICES = 12  # on the table in a round
-MOST_SLICES_WITH_TRAITOR = 9
 
 Plate: TypeAlias = tuple[int, bool]  # the room left on it, and whether it holds a safe slice
 
@@ -146,11 +145,6 @@ def _ways_to_go(
     seats: int, full: int, safe: int, poison: int, traitor: int | None
 ) -> tuple[list[list[_Draws]], list[int]]:
     """Turn by turn the draws from each scene, and then who dies in each of the last scenes."""
-    if traitor is not None and seats * full > MOST_SLICES_WITH_TRAITOR:
-        raise TooLargeError(
-            f"Betrayal is worked out for up to {MOST_SLICES_WITH_TRAITOR} slices a round, such as "
-            "4 seats with two each. Choose fewer players or a smaller full."
-        )
     scenes = {_Scene((_View(((full, False),) * seats, safe, poison),) * seats, 0, safe): 0}
     turns = []
     for turn in range(seats * full):
