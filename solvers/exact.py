@@ -7,6 +7,7 @@ trees" (1994).
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from statistics import median_low
 from typing import NamedTuple
 
 from breadful.errors import BreadfulError
@@ -61,7 +62,8 @@ def _equilibrium(tree: Tree, check: Callable[[], None]) -> Profile:
 def _rescaled(tree: Tree) -> Tree:
     """The same equilibria, with seat 0's payoffs within reach of floats."""
     payoffs = [row[0] for row in tree.centred.payoffs]
-    scale = max(map(abs, payoffs)) or Fraction(1)
+    # The median, so that a few huge stakes do not push all the others below HiGHS's tolerance.
+    scale = median_low([abs(payoff) for payoff in payoffs if payoff] or [Fraction(1)])
     return replace(tree, payoffs=tuple((payoff / scale, -payoff / scale) for payoff in payoffs))
 
 

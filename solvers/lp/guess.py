@@ -10,7 +10,7 @@ from flint import fmpq
 from breadful.solvers.lp.program import LinearProgram, Sparse
 from breadful.tree.arrays import Floats
 
-_HUGE = fmpq(10**12)  # HiGHS refuses larger coefficients; a guess may as well be clipped
+_HUGE = fmpq(10**5)  # larger numbers are clipped: HiGHS guesses better from a tame likeness
 _POLL_SECONDS = 0.1
 
 

@@ -1,7 +1,8 @@
 """The revised simplex method in exact arithmetic, from any starting basis."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from random import Random
 
 from flint import fmpq
 
@@ -20,7 +21,6 @@ from breadful.solvers.lp.program import (
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 _REFACTOR_AFTER = 40
-_STALLS_BEFORE_BLAND = 200
 _SMALL = 40  # rows and columns together; below this, exact pivots are quicker than calling HiGHS
 
 
@@ -35,9 +35,7 @@ def maximise(
     variables, rows = len(program.columns), len(program.bounds)
     if basis is None and variables + rows > _SMALL:
         basis = guess_basis(program, costs, check)
-    if basis is None:
-        basis = range(variables, variables + rows)
-    return _Simplex(program, basis, check).run(costs)
+    return _Simplex(program, basis or range(variables, variables + rows), check).run(costs)
 
 
 class _Simplex:
@@ -52,6 +50,8 @@ class _Simplex:
         self.is_fixed = [False] * self.variables + program.is_equation
         self.bounds = {row: bound for row, bound in enumerate(program.bounds) if bound}
         self.basis, self.check = list(basis), check
+        self.nudges: Sparse = {}
+        self.rng = Random(0)
         self._factorise()
 
     def _factorise(self) -> None:
@@ -64,20 +64,19 @@ class _Simplex:
         self.levels = self.factors.solve(self.bounds)
 
     def run(self, objective: Sparse) -> Optimum:
-        pivots = stalls = 0
+        pivots = 0
         while True:
             self.check()
             repairs = self._repair_costs()
             costs = repairs or objective
-            basic_costs = {place: costs[j] for place, j in enumerate(self.basis) if j in costs}
-            duals = self.factors.solve_transposed(basic_costs)
-            cautious = stalls > _STALLS_BEFORE_BLAND  # Bland's rule is slow but cannot cycle
-            entering = self._entering(costs, duals, cautious)
-            if entering is None:
+            duals = self._duals(costs)
+            choices = list(self._improving(self._slopes(costs, duals)))
+            if not choices:
                 if repairs:
                     raise Infeasible
-                return self._optimum(dot(basic_costs, self.levels), duals, pivots)
-            stalls = 0 if self._pivot(*entering) else stalls + 1
+                return self._optimum(duals, pivots)
+            _, entering, direction = max(choices)
+            self._pivot(entering, direction)
             pivots += 1
 
     def _repair_costs(self) -> Sparse:
@@ -91,46 +90,60 @@ class _Simplex:
                 costs[j] = -_ONE
         return costs
 
-    def _entering(self, costs: Sparse, duals: Sparse, cautious: bool) -> tuple[int, int] | None:
-        """A variable that improves the objective, and the direction in which to move it."""
-        basic, best, best_gain = set(self.basis), None, _ZERO
-        for j, column in enumerate(self.columns):
-            if j in basic or self.is_fixed[j]:
-                continue
-            slope = costs.get(j, _ZERO) - dot(column, duals)
-            if (gain := abs(slope) if self.is_free[j] else slope) > best_gain:
-                best, best_gain = (j, 1 if slope > 0 else -1), gain
-                if cautious:
-                    break
-        return best
+    def _duals(self, costs: Sparse) -> Sparse:
+        basic_costs = {place: costs[j] for place, j in enumerate(self.basis) if j in costs}
+        return self.factors.solve_transposed(basic_costs)
 
-    def _pivot(self, entering: int, direction: int) -> bool:
-        """Move until a basic variable reaches 0. Returns whether that was any way at all."""
+    def _slopes(self, costs: Sparse, duals: Sparse) -> Sparse:
+        """How the objective changes with each variable outside the basis."""
+        basic = set(self.basis)
+        outside = ((j, column) for j, column in enumerate(self.columns) if j not in basic)
+        return {j: costs.get(j, _ZERO) - dot(column, duals) for j, column in outside}
+
+    def _improving(self, slopes: Sparse) -> Iterator[tuple[fmpq, int, int]]:
+        """The gain, the variable and the direction of each move that improves the objective."""
+        for j, slope in slopes.items():
+            if slope > 0 and not self.is_fixed[j]:
+                yield slope, j, 1
+            elif self.is_free[j] and slope:
+                yield -slope, j, -1
+
+    def _pivot(self, entering: int, direction: int) -> None:
+        """Move until a basic variable reaches 0.
+
+        Game trees make many of them 0 already. Each of those is imagined to be a random
+        infinitesimal, so that even a step of length 0 makes progress and none is repeated.
+        """
         rates = self.factors.solve(self.columns[entering])
         blocks = []
         for place, rate in rates.items():
             j, level = self.basis[place], self.levels.get(place, _ZERO)
             falls = rate * direction > 0
             reaches_zero = falls == (level > 0) if level else falls or self.is_fixed[j]
+            if not level and not self.nudges.get(place) and not self.is_fixed[j]:
+                self.nudges[place] = fmpq(self.rng.randrange(2**20, 2**21))
             if reaches_zero and not self.is_free[j]:
-                blocks.append((level / rate * direction, not self.is_fixed[j], j, place))
+                nudge = self.nudges.get(place, _ZERO)
+                blocks.append((level / rate * direction, nudge / rate * direction, place))
         if not blocks:
             raise Unbounded
-        distance, _, _, leaving = min(blocks)
-        if step := distance * direction:
-            for place, rate in rates.items():
-                self.levels[place] = self.levels.get(place, _ZERO) - step * rate
-        self.levels[leaving], self.basis[leaving] = step, entering
+        distance, nudge, leaving = min(blocks)
+        moving, step = (self.levels, distance) if distance else (self.nudges, nudge)
+        for place, rate in rates.items():
+            if distance or (place in self.nudges):
+                moving[place] = moving.get(place, _ZERO) - step * direction * rate
+        moving[leaving], self.basis[leaving] = step * direction, entering
+        if distance:
+            self.nudges = {}
         self.factors.swap(leaving, rates)
         if self.factors.swaps >= _REFACTOR_AFTER:
             self._factorise()
-        return bool(step)
 
-    def _optimum(self, value: fmpq, duals: Sparse, pivots: int) -> Optimum:
+    def _optimum(self, duals: Sparse, pivots: int) -> Optimum:
         variables, prices = [Fraction(0)] * self.variables, [Fraction(0)] * len(self.basis)
         for place, level in self.levels.items():
             if self.basis[place] < self.variables:
                 variables[self.basis[place]] = from_fmpq(level)
         for row, dual in duals.items():
             prices[row] = from_fmpq(dual)
-        return Optimum(from_fmpq(value), variables, prices, self.basis, pivots)
+        return Optimum(from_fmpq(dot(self.bounds, duals)), variables, prices, self.basis, pivots)
