@@ -18,12 +18,13 @@ from breadful.solvers.locking import solve_locked
 from breadful.solvers.mccfr import solve_by_sampling
 from breadful.solvers.quasi_perfect import solve_quasi_perfectly
 from breadful.solvers.rounding import round_to_equilibrium
+from breadful.solvers.rounds import solve_rounds, suits
 from breadful.solvers.sequences import among, deciders, with_the_rest
 from breadful.strategy.table import Strategy, game_and_strategy, profile_of
 from breadful.tree import Profile, Tree, tree_of
 from breadful.tree.values import behaviour
 
-METHODS = ("auto", "exact", "quasi-perfect", *VARIANTS, "mccfr")
+METHODS = ("auto", "exact", "quasi-perfect", *VARIANTS, "mccfr", "rounds")
 
 # Pivots times sequences, after which `auto` leaves Lemke's algorithm for CFR. Counting work and
 # not time gives the same answer on every machine.
@@ -66,6 +67,8 @@ def solve(
     game = load(game)
     if method == "mccfr":
         return solve_by_sampling(game, budget, seed)
+    if method == "rounds" or (method == "auto" and start is None and lock is None and suits(game)):
+        return solve_rounds(game, budget, seed)
 
     tree = tree_of(game, max_nodes)
     tree.require_recall()

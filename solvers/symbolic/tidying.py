@@ -1,0 +1,49 @@
+"""Choosing among optimal plans, so that they are sensible and change formula seldom."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby, pairwise
+from random import Random
+
+from breadful.solvers.symbolic.points import between
+from breadful.solvers.symbolic.proof import Plan, Stretch, tree_at
+from breadful.tree.values import Valuation
+
+_RANDOM_TRIES = 8
+
+
+def tidy(stretches: list[Stretch]) -> None:
+    for seat in 0, 1:
+        for _, group in groupby(stretches, lambda stretch: (stretch.prover, stretch.value)):
+            run = list(group)
+            for plan in _candidates(seat, run):
+                if _adopt(seat, plan, run):
+                    break
+        for ordered in stretches, stretches[::-1]:
+            runs = [list(run) for _, run in groupby(ordered, lambda stretch: stretch.plans[seat])]
+            for before, run in pairwise(runs):
+                states = before[-1].prover.tree.states[seat]
+                if all(stretch.prover.tree.states[seat] == states for stretch in run):
+                    _adopt(seat, before[-1].plans[seat], run)
+
+
+def _candidates(seat: int, run: list[Stretch]) -> Iterator[Plan]:
+    """First what does best against random play, which shuns dominated actions; then any."""
+    prover, rng = run[0].prover, Random(0)
+    samples = [between(stretch.low, stretch.high) for stretch in run]
+    for sample in dict.fromkeys([samples[0], samples[-1]]):
+        tree = tree_at(prover.tree, sample)
+        yield prover.candidate(seat, sample, Valuation(tree, tree.uniform()).earnings(seat))
+    if any(stretch.plans[seat] != run[0].plans[seat] for stretch in run):
+        for _ in range(_RANDOM_TRIES):
+            taste = [Fraction(rng.randint(-99, 99)) for _ in range(prover.tree.sizes[seat])]
+            yield prover.candidate(seat, rng.choice(samples), taste)
+
+
+def _adopt(seat: int, plan: Plan, run: list[Stretch]) -> bool:
+    """Play this plan throughout, if it is proved optimal throughout."""
+    if not all(s.plans[seat] == plan or s.prover.holds(seat, plan, s) for s in run):
+        return False
+    for stretch in run:
+        stretch.plans[seat] = plan
+    return True
