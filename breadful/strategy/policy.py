@@ -41,10 +41,12 @@ def tabulate(game: Game, policy: Any) -> Strategy:
                 else:
                     given = policy.action_probabilities(state)
             except (LookupError, RuntimeError):
+                given = {}
+            if not given:
                 raise BreadfulError(
                     f"The policy has no probabilities for {quoted(info.name)}. Is it for "
                     f"{game_name(game)}?"
-                ) from None
+                )
             labels = dict(zip(info.actions, info.labels, strict=True))
             table[info.name] = {labels.get(a, f"number {a}"): p for a, p in given.items() if p}
     return Strategy(game, table)
