@@ -194,7 +194,10 @@ def _playable(game: Game) -> Game:
 
 def game_name(game: Game) -> str:
     described = game.rules.description if isinstance(game, RulesGame) else None
-    return one_line(described or game).removesuffix("()")
+    name = described or str(game)
+    if wrapped := re.fullmatch(r"turn_based_simultaneous_game\(game=(.*)\)", name, re.DOTALL):
+        name = wrapped[1]
+    return one_line(name).removesuffix("()")
 
 
 def contrast(found: Game, wanted: Game) -> str:

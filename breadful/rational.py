@@ -98,6 +98,11 @@ def from_arithmetic(value: float) -> Fraction:
     simple = exact.limit_denominator(max(1, int(math.sqrt(1e13) / math.sqrt(size))))
     if size < 1e12 and abs(simple - exact) <= blur / 2:
         return simple
+    for most in (10**7, 10**8, 10**9):  # such as (5/6) ** 10: small factors give it away
+        simple = exact.limit_denominator(most)
+        is_of_dice_or_cards = 30030**30 % simple.denominator == 0
+        if size < 1 and is_of_dice_or_cards and abs(simple - exact) <= blur:
+            return simple
     return from_float(value)
 
 

@@ -20,13 +20,15 @@ def defaults_of(kind: type[Rules[Any]]) -> dict[str, Any]:
 
 def configure(kind: type[Rules[Any]], given: Mapping[str, object]) -> Rules[Any]:
     """The rules with these parameters, which may be written as text, or with a `preset`."""
-    chosen = dict(given)
-    if (preset := chosen.pop("preset", None)) is not None:
+    chosen, defaults = dict(given), kind.defaults()
+    if not kind.whole_numbers_only:
+        defaults = {name: Fraction(v) if type(v) is int else v for name, v in defaults.items()}
+    if "preset" not in defaults and (preset := chosen.pop("preset", None)) is not None:
         if not isinstance(preset, str) or preset not in kind.presets:
             hint = suggestion(preset, kind.presets, "presets")
             raise BreadfulError(f"{kind.name} has no preset '{one_line(preset)}'. {hint}")
         chosen = {**kind.presets[preset], **chosen}
-    return kind(**read_parameters(kind.name, defaults_of(kind), chosen))
+    return kind(**read_parameters(kind.name, defaults, chosen))
 
 
 def read_parameters(

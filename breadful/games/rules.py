@@ -39,6 +39,7 @@ class Rules(ABC, Generic[Position]):
     name: str
     title: str
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
+    whole_numbers_only: ClassVar[bool] = True  # for a parameter whose default is an int
 
     @property
     @abstractmethod
