@@ -10,18 +10,32 @@ from breadful.formats.efg import read_efg
 from breadful.formats.limits import MAX_GAME_BYTES
 from breadful.formats.listed import ListedRules
 from breadful.formats.nfg import read_nfg
+from breadful.formats.payoff_sheets import read_payoff_sheet
 from breadful.formats.table_rules import TableRules
 from breadful.formats.tree_rules import TreeRules
+from breadful.formats.workbooks import is_workbook
 
-_OPENING = re.compile(r"\s*([EN]FG)\s+\d", re.IGNORECASE)
+_OPENING = re.compile(r"\s*([EN]FG)\s+\d+\s+[RD]\s", re.IGNORECASE)
 
 
 def read_game(path: PathLike, parameters: Mapping[str, object]) -> ListedRules[Any]:
     source, name = str(path), one_line(as_path(path).name)
     data = read_bytes(path, MAX_GAME_BYTES)
-    if parameters:
-        raise BreadfulError(f"{source} is a file, and a game from a file takes no parameters.")
-    return read_gambit(decode_text(data, source), source, name)
+    if parameters.keys() - ({"sheet"} if is_workbook(data) else set()):
+        raise BreadfulError(
+            f"{source} is a file, and a game from a file takes no parameters (but for the sheet of "
+            "a workbook)."
+        )
+    if not is_workbook(data):
+        text = decode_text(data, source)
+        if _OPENING.match(text) or source.lower().endswith((".efg", ".nfg")):
+            return read_gambit(text, source, name)
+        if re.match(r"\s*(\{\s*\"|<\?xml|<!doctype)", text, re.IGNORECASE):
+            raise BreadfulError(
+                f"{source} is not a game: those are .efg, .nfg, .csv, .tsv or .xlsx files. A saved "
+                "strategy opens with Strategy.load."
+            )
+    return TableRules(name, read_payoff_sheet(data, source, parameters.get("sheet")))
 
 
 def read_gambit(text: str, source: str, name: str) -> ListedRules[Any]:

@@ -1,0 +1,150 @@
+"""Writing any game out as a tree or as a table."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain, product
+from math import lcm, prod
+
+import numpy as np
+
+from breadful.errors import TooLargeError
+from breadful.formats.limits import MAX_CELLS, check_digits
+from breadful.formats.model import GameTree, Heading, InfoSet, Outcome, PayoffTable
+from breadful.formats.table_rules import TableRules
+from breadful.formats.tree_rules import TreeRules
+from breadful.games.rules import CHANCE, END
+from breadful.loading import Game, game_name, seat_names
+from breadful.rational import to_exact
+from breadful.tree import InfoState, Tree, tree_of
+
+_MOST_PLAN_STEPS = 5_000_000  # pure strategies times information states
+
+
+def as_tree(game: Game) -> GameTree:
+    """A tree from a file comes back as it was read."""
+    rules = getattr(game, "rules", None)
+    if type(rules) is TreeRules:
+        return rules.tree
+    walked = tree_of(game)
+    # Gambit refuses some labels. Those of a table stay as they are, so that nothing is lost.
+    label = str if isinstance(rules, TableRules) else _fit_for_gambit
+    tree = GameTree(_heading(game))
+    outcomes = [Outcome(n, "", tuple(map(to_exact, p))) for n, p in enumerate(walked.payoffs, 1)]
+    endings = walked.payoff_id.tolist()
+    places: dict[tuple[int, int], int] = {}
+    draws = 0
+    for mover, entry in zip(walked.mover.tolist(), walked.entry.tolist(), strict=True):
+        if mover == END:
+            tree.add(None, outcomes[endings[entry]])
+            continue
+        if mover == CHANCE:  # a set each, as Gambit takes a shared one for a single event
+            draw, draws = walked.draws[entry], draws + 1
+            for chance in draw.chances:
+                check_digits(chance, "a probability")
+            place = len(tree.sets)
+            tree.sets.append(InfoSet(mover, draws, "", (*map(label, draw.labels),), draw.chances))
+        elif (place := places.setdefault((mover, entry), len(tree.sets))) == len(tree.sets):
+            state = walked.states[mover][entry]
+            tree.sets.append(
+                InfoSet(mover, entry + 1, label(state.text), (*map(label, state.labels),))
+            )
+        tree.add(place)
+    return tree
+
+
+def _heading(game: Game) -> Heading:
+    rules = getattr(game, "rules", None)
+    if type(rules) in (TreeRules, TableRules):
+        heading: Heading = game.rules.heading
+        return heading
+    players = tuple(map(_fit_for_gambit, seat_names(game)))
+    return Heading(_fit_for_gambit(game_name(game)), players)
+
+
+def _fit_for_gambit(label: str) -> str:
+    """On one line, and without a backslash at the end, which Gambit takes for an escape."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in label).split())
+    return text.removesuffix("\\") + "\N{FULLWIDTH REVERSE SOLIDUS}" if text[-1:] == "\\" else text
+
+
+def as_table(game: Game) -> PayoffTable:
+    """A table as it was read, or else the game's reduced strategic form."""
+    rules = getattr(game, "rules", None)
+    if isinstance(rules, TableRules):
+        return rules.table
+    tree = tree_of(game)
+    tree.require_recall()
+    later = [_states_after(tree, seat) for seat in range(tree.seats)]
+    counts = [_count_plans(tree.states[seat], later[seat]) for seat in range(tree.seats)]
+    steps = sum(count * len(states) for count, states in zip(counts, tree.states, strict=True))
+    if prod(counts) > MAX_CELLS or steps > _MOST_PLAN_STEPS:
+        raise TooLargeError(
+            f"{tree.name} has too many pure strategies for a table of at most {MAX_CELLS:,} "
+            "cells. Save it as .efg."
+        )
+    plans = [_plans(tree.states[seat], later[seat]) for seat in range(tree.seats)]
+    labels = tuple(_plan_labels(tree.states[seat], plans[seat]) for seat in range(tree.seats))
+    return PayoffTable(_heading(game), labels, _expected_payoffs(tree, plans))
+
+
+def _states_after(tree: Tree, seat: int) -> list[list[InfoState]]:
+    """By sequence, the seat's next information states."""
+    later: list[list[InfoState]] = [[] for _ in range(tree.sizes[seat])]
+    for state in tree.states[seat]:
+        later[state.parent].append(state)
+    return later
+
+
+def _count_plans(states: Sequence[InfoState], later: list[list[InfoState]]) -> int:
+    counts = [1] * len(later)
+    for state in reversed(states):
+        counts[state.parent] = min(counts[state.parent] * sum(counts[state.span]), MAX_CELLS + 1)
+    return counts[0]
+
+
+def _plans(states: Sequence[InfoState], later: list[list[InfoState]]) -> list[tuple[int, ...]]:
+    """Each pure strategy as its sequences, without the states that its own moves rule out."""
+    at_state: dict[int, list[tuple[int, ...]]] = {}
+
+    def after(sequence: int) -> list[tuple[int, ...]]:
+        choices = product(*(at_state.pop(state.first) for state in later[sequence]))
+        return [(sequence, *chain.from_iterable(parts)) for parts in choices]
+
+    for state in reversed(states):
+        sequences = range(state.span.start, state.span.stop)
+        at_state[state.first] = [plan for sequence in sequences for plan in after(sequence)]
+    return after(0)
+
+
+def _plan_labels(states: Sequence[InfoState], plans: list[tuple[int, ...]]) -> tuple[str, ...]:
+    steps = [""]
+    for state in states:
+        where = f" at [{state.text}]" if len(states) > 1 else ""
+        steps += [_fit_for_gambit(label + where) for label in state.labels]
+    return tuple(", ".join(steps[sequence] for sequence in plan[1:]) or "wait" for plan in plans)
+
+
+def _expected_payoffs(
+    tree: Tree, plans: list[list[tuple[int, ...]]]
+) -> list[tuple[Fraction | int, ...]]:
+    users: list[list[list[int]]] = [[[] for _ in range(size)] for size in tree.sizes]
+    for seat, seats_plans in enumerate(plans):
+        for number, plan in enumerate(seats_plans):
+            for sequence in plan:
+                users[seat][sequence].append(number)
+    index, stakes = tree.stakes
+    scale = lcm(*(stake.denominator for row in stakes for stake in row))  # integers add far faster
+    scaled = [np.array([int(stake * scale) for stake in row], dtype=object) for row in stakes]
+    merged: dict[tuple[int, ...], np.ndarray] = {}
+    for sequences, stake in zip(map(tuple, tree.sequences.tolist()), index.tolist(), strict=True):
+        merged[sequences] = merged.get(sequences, 0) + scaled[stake]
+    totals = np.zeros((prod(map(len, plans)), tree.seats), dtype=object)
+    for sequences, stake in merged.items():
+        cells = np.zeros(1, np.int64)
+        for seat in reversed(range(tree.seats)):
+            cells = np.add.outer(cells * len(plans[seat]), users[seat][sequences[seat]]).ravel()
+        totals[cells] += stake
+    exact = {total: to_exact(Fraction(total, scale)) for total in set(totals.flat)}
+    for payoff in exact.values():
+        check_digits(payoff, "an expected payoff")
+    return [tuple(map(exact.__getitem__, row)) for row in totals.tolist()]
