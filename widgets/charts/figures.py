@@ -1,0 +1,89 @@
+"""Numbers, names and tables, as short as a drawing needs them."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from breadful.errors import one_line
+from breadful.loading import Game, seat_names
+from breadful.rational import Number
+from breadful.tree import InfoState
+from breadful.widgets.shared.markup import Child, Node, el
+
+_LONGEST_STATE = 3000
+
+
+def brief(value: Number) -> str:
+    """A short fraction as it is. A long one is rounded, and says so with ≈."""
+    if isinstance(value, Fraction):
+        if value.denominator < 1000 and abs(value.numerator) < (
+            10**12 if value.denominator == 1 else 10**4
+        ):
+            return str(value)
+        return f"≈{_rounded(Decimal(value.numerator) / value.denominator)}"
+    if abs(value) < 5e-5:  # the digits of such a float differ from one machine to the next
+        return "≈0" if value else "0"
+    return _rounded(Decimal(value))
+
+
+def _rounded(value: Decimal) -> str:
+    if not (value.is_finite() and Decimal("1e-5") < abs(value) < 10**12):
+        return f"{value:.3g}"
+    places = max(2, 2 - value.adjusted())
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def names_of(game: Game) -> list[str]:
+    return [one_line(name, 40) or f"seat {seat}" for seat, name in enumerate(seat_names(game))]
+
+
+def label_text(label: str, width: int = 80) -> str:
+    return one_line(label, width) or "(blank)"
+
+
+def knowledge(name: str, text: str) -> str:
+    """An information state without its seat's name, keeping its lines, which may be a board."""
+    text = text.removeprefix(f"{name}:").strip("\n").removeprefix(" ")
+    if len(text) > _LONGEST_STATE:
+        text = "..." + text[-_LONGEST_STATE:]
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text) or "start"
+
+
+def state_title(names: Sequence[str], state: InfoState, width: int = 110) -> str:
+    """The end of a long state is what tells it from its neighbours."""
+    flat = " ".join(knowledge(names[state.seat], state.text).split())
+    return f"{names[state.seat]}: {flat if len(flat) <= width else '...' + flat[3 - width :]}"
+
+
+def bar(share: Number) -> Node:
+    fill = el("span", style=f"width:{100 * float(share):.0f}%")
+    return el(
+        "span", el("span", fill, class_="bf-bar", aria_hidden=True), brief(share), class_="bf-share"
+    )
+
+
+def button(text: Child, event: str, class_: str = "bf-button", **attributes: object) -> Node:
+    return el("button", text, type="button", data_event=event, class_=class_, **attributes)
+
+
+def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[Child]]) -> Node:
+    body = [
+        el("tr", el("th", first, scope="row"), [el("td", cell) for cell in rest])
+        for first, *rest in rows
+    ]
+    head = el("tr", [el("th", text, scope="col") for text in header])
+    return el(
+        "table", el("caption", caption), el("thead", head), el("tbody", body), class_="bf-table"
+    )
+
+
+def note(text: str) -> Node:
+    return el("p", text, class_="bf-muted")
+
+
+def heading(title: str, remark: str) -> Node:
+    return el("header", el("h3", title), note(remark))

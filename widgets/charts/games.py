@@ -1,0 +1,19 @@
+"""The games that are small enough to answer a slider at once."""
+
+from breadful.errors import TooLargeError
+from breadful.loading import Game, game_name
+from breadful.tree import Tree, tree_of
+from breadful.tree.size import node_limit
+
+MOST_NODES = 300_000
+
+
+def small_tree(game: Game, widget: str) -> Tree:
+    limit = min(MOST_NODES, node_limit())
+    try:
+        return tree_of(game, limit)
+    except TooLargeError:
+        raise TooLargeError(
+            f"{widget} needs a game of at most {limit:,} nodes, and {game_name(game)} is larger. "
+            "Choose smaller parameters, or walk its strategy with explore(solve(game))."
+        ) from None

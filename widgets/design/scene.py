@@ -1,0 +1,166 @@
+"""What the designer sees."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from breadful.rational import Number
+from breadful.tree import InfoState
+from breadful.widgets.charts.figures import (
+    brief,
+    button,
+    counted,
+    label_text,
+    note,
+    state_title,
+    table,
+)
+from breadful.widgets.charts.panel import slider, text_box
+from breadful.widgets.design.draft import Draft
+from breadful.widgets.design.outcome import Outcome, Reply
+from breadful.widgets.shared.markup import Child, Node, el
+
+SLIDER_STEPS = 100
+_SLIDERS_ON_A_PAGE = 12
+_REPLIES_ON_A_PAGE = 8
+_MOST_TIES = 6
+
+
+@dataclass
+class Pager:
+    """A place in a long list, of which only the items that hold some words are shown."""
+
+    name: str
+    size: int
+    page: int = 0
+    words: str = ""
+
+    def pick(self, titles: Sequence[str], noun: str) -> tuple[list[int], Node | None]:
+        """The places of the items on this page, and the controls if there is any other."""
+        wanted = self.words.casefold().split()
+        found = [k for k, text in enumerate(titles) if all(w in text.casefold() for w in wanted)]
+        last = max(len(found) - 1, 0) // self.size
+        self.page = min(max(self.page, 0), last)
+        first = self.page * self.size
+        picked = found[first : first + self.size]
+        if len(titles) <= self.size and not wanted:
+            return picked, None
+        count = f"{first + 1:,} to {first + len(picked):,} of {len(found):,}" if found else "none"
+        search = text_box(f"find:{self.name}", f"Find {noun}", self.words, "bf-search")
+        turns = [
+            button(
+                text,
+                f"turn:{self.name}:{step}",
+                "bf-chip",
+                aria_label=f"{text} {noun}",
+                aria_disabled=self.page == end,
+            )
+            for text, step, end in (("Previous", -1, 0), ("Next", 1, last))
+        ]
+        status = el("span", count, class_="bf-muted")
+        return picked, el("div", el("label", "Find", search), turns, status, class_="bf-tools")
+
+
+def pagers() -> dict[str, Pager]:
+    return {"own": Pager("own", _SLIDERS_ON_A_PAGE), "reply": Pager("reply", _REPLIES_ON_A_PAGE)}
+
+
+def figures(draft: Draft, outcome: Outcome) -> list[tuple[str, Number, str]]:
+    """The name, the number and the meaning of each headline figure."""
+    if not outcome.replies:
+        return [
+            ("Value", outcome.value, "what this strategy earns"),
+            ("Left to gain", outcome.own_gain, "by playing as well as possible"),
+        ]
+    several = len(outcome.replies) > 1
+    meaning = f"what {'the others gain, in sum,' if several else 'the opponent gains'} by replying"
+    if draft.game_value is not None:
+        meaning = f"how far that is below the game's value, {brief(draft.game_value[draft.seat])}"
+    reply = "if one opponent replies best: the worst case" if several else "if they know your odds"
+    return [
+        ("Value", outcome.value, f"against the solved opponent{'s' * several}"),
+        ("Against the best reply", outcome.guarantee, reply),
+        ("Exploitability", draft.exploitability(outcome), meaning),
+    ]
+
+
+def tiles(draft: Draft, outcome: Outcome) -> Node:
+    shown = [
+        el("div", name, el("strong", brief(number)), el("small", meaning), class_="bf-panel")
+        for name, number, meaning in figures(draft, outcome)
+    ]
+    return el("div", shown, class_="bf-tiles", role="status")
+
+
+def sliders(
+    draft: Draft, names: Sequence[str], pager: Pager, marked: tuple[InfoState, int] | None
+) -> Node:
+    moves = [(state, k) for state in draft.choices(draft.seat) for k in range(len(state.actions))]
+    if not moves:
+        return el("div", note(f"{names[draft.seat]} has no choice to make in this game."))
+    picked, controls = pager.pick([f"{s.name} {s.labels[k]}" for s, k in moves], "of your moves")
+    groups: dict[InfoState, list[Node]] = {}
+    for state, place in map(moves.__getitem__, picked):
+        row = _slider_row(draft, state, place, state_title(names, state), (state, place) == marked)
+        groups.setdefault(state, []).append(row)
+    panels = [
+        el("div", el("h4", state_title(names, state)), rows, class_="bf-panel")
+        for state, rows in groups.items()
+    ]
+    return el("div", controls, panels)
+
+
+def _slider_row(draft: Draft, state: InfoState, place: int, title: str, is_marked: bool) -> Node:
+    p, label = draft.row(state)[place], label_text(state.labels[place], 40)
+    key, name = f"{state.seat}:{state.first + place}", f"{label} at {title}"
+    is_locked = (state, place) in draft.locked
+    return el(
+        "div",
+        el(
+            "span",
+            el("b", "\N{BLACK RIGHT-POINTING SMALL TRIANGLE} ", label) if is_marked else label,
+        ),
+        slider(f"slide:{key}", name, round(p * SLIDER_STEPS), SLIDER_STEPS, brief(p)),
+        text_box(f"type:{key}", f"Probability of {name}", _as_typed(p)),
+        button(
+            "Locked" if is_locked else "Lock",
+            f"lock:{key}",
+            "bf-chip",
+            aria_pressed=is_locked,
+            aria_label=f"Lock {name}",
+        ),
+        class_="bf-slide",
+        data_key=key,
+    )
+
+
+def _as_typed(probability: Number) -> str:
+    """A slider's 0.37 reads better than 37/100."""
+    return f"{float(probability):g}" if probability * 100 % 1 == 0 else brief(probability)
+
+
+def replies(outcome: Outcome, names: Sequence[str], pager: Pager) -> list[Child]:
+    found = [(state, best) for reply in outcome.replies for state, best in reply.best.items()]
+    if not found:
+        return [note("No opponent gets to make a choice.")] if outcome.replies else []
+    picked, controls = pager.pick([state.name for state, _ in found], "best replies")
+    rows = [
+        (state_title(names, state), _moves_in_words(best))
+        for state, best in map(found.__getitem__, picked)
+    ]
+    return [
+        table("The best reply to you", ["knowing", "it plays"], rows),
+        controls,
+        [_gain_in_words(reply, names) for reply in outcome.replies if len(outcome.replies) > 1],
+    ]
+
+
+def _moves_in_words(best: list[str]) -> Child:
+    text = " or ".join(label_text(label, 40) for label in best[:_MOST_TIES])
+    if len(best) > _MOST_TIES:
+        text += f" or {counted(len(best) - _MOST_TIES, 'other')}"
+    return [el("b", text), " (equally good)" if len(best) > 1 else None]
+
+
+def _gain_in_words(reply: Reply, names: Sequence[str]) -> Node:
+    gain, leaves = brief(reply.gain), brief(reply.leaves)
+    return note(f"By replying alone, {names[reply.seat]} gains {gain} and leaves you {leaves}.")

@@ -1,0 +1,33 @@
+"""`explore`: a game's tree with a strategy on it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from breadful.errors import BreadfulError
+from breadful.loading import load
+from breadful.solution import Solution
+from breadful.strategy import Strategy
+from breadful.widgets.explore.view import Explorer
+
+__all__ = ["explore"]
+
+
+def explore(solution: Any) -> Explorer:
+    """Show the tree of a Solution or a Strategy, with its probabilities, beliefs and values.
+
+    A symbolic solution gets a slider for its parameter. A game, a name or a path gives the bare
+    tree. A game of more than 300,000 nodes is not drawn, but can be walked move by move.
+    """
+    if hasattr(solution, "symbol"):
+        from breadful.widgets.explore.formula import FormulaExplorer
+
+        return FormulaExplorer(solution)
+    strategy = getattr(solution, "strategy", solution)
+    if isinstance(strategy, Strategy):
+        verdict = solution._verdict() if isinstance(solution, Solution) else "a strategy"
+        return Explorer(strategy.game, strategy, verdict)
+    if isinstance(solution, dict):
+        raise BreadfulError("A table does not name its game. Use explore(Strategy(game, table)).")
+    if isinstance(solution, Sequence) and any(isinstance(x, Solution) for x in solution[:1]):
+        raise BreadfulError("These are several solutions. Pick one, as in explore(found[0]).")
+    return Explorer(load(solution), None, "not solved; explore(solve(game)) adds a strategy")

@@ -1,0 +1,137 @@
+"""The panel about the selected node, from which the game can be walked move by move."""
+
+from collections.abc import Sequence
+
+from breadful.games.rules import CHANCE, END
+from breadful.widgets.charts.figures import bar, brief, button, knowledge, label_text, note, table
+from breadful.widgets.explore.drawing import ink, set_letters
+from breadful.widgets.explore.outline import likeliest_first
+from breadful.widgets.explore.spots import Spot, StateSpot, TreeSpot
+from breadful.widgets.shared.markup import Child, Node, el
+
+MOVES_AT_FIRST = 30
+_MOST_STEPS = 24
+_MOST_HISTORIES = 12
+
+
+def details(spot: Spot, names: Sequence[str], most_moves: int) -> Node:
+    at_start = spot.parent is None
+    onward = "Let chance decide" if spot.mover == CHANCE else "Random move"
+    return el(
+        "section",
+        el(
+            "div",
+            button("Back", f"up:{spot.depth - 1}", aria_disabled=at_start),
+            button("To the start", "up:0", aria_disabled=at_start),
+            button(onward, "random", aria_disabled=spot.mover == END),
+            class_="bf-tools",
+        ),
+        _trail(spot, names),
+        el("div", _situation(spot, names), aria_live="polite"),
+        el(
+            "div",
+            el("div", _moves(spot, names, most_moves)) if spot.actions else None,
+            el("div", _beliefs(spot, names), _values(spot, names)),
+            class_="bf-columns",
+        ),
+        class_=f"bf-view bf-panel {ink(spot.mover)}",
+        aria_label="The selected node",
+    )
+
+
+def _trail(spot: Spot, names: Sequence[str]) -> Node:
+    def chip(step: Spot) -> Node:
+        text = label_text(step.label, 50)
+        if step.parent:
+            text = f"{names[step.parent.mover] if step.parent.mover >= 0 else 'chance'}: {text}"
+        current = "step" if step is spot else None
+        return el("li", button(text, f"up:{step.depth}", "bf-chip", aria_current=current))
+
+    steps = spot.path()
+    earlier = el("li", f"{len(steps) - _MOST_STEPS} earlier") if len(steps) > _MOST_STEPS else None
+    chips = map(chip, steps[-_MOST_STEPS:])
+    return el("ol", earlier, chips, class_="bf-trail", aria_label="The moves so far")
+
+
+def _situation(spot: Spot, names: Sequence[str]) -> list[Child]:
+    reach = None
+    if spot.parent and spot.reach is not None:
+        chance = brief(spot.reach) if spot.reach > 1e-4 else f"{float(spot.reach):.2g}"
+        reach = note(f"Play comes here with probability {chance}.")
+    if spot.mover < 0:
+        return [el("h4", "Chance moves" if spot.mover == CHANCE else "The game is over"), reach]
+    name = names[spot.mover]
+    where = f", at information set {set_letters(spot.entry)}" if isinstance(spot, TreeSpot) else ""
+    known = knowledge(name, spot.text)
+    return [
+        el("h4", f"{name} to move{where}"),
+        el(
+            "p",
+            el("span", "Knows:" + ("\n" if "\n" in known else " "), class_="bf-muted"),
+            known,
+            class_="bf-knows" + " bf-board" * ("\n" in known),
+        ),
+        reach,
+    ]
+
+
+def _moves(spot: Spot, names: Sequence[str], most: int) -> list[Child]:
+    weights, values = spot.probabilities, spot.action_values()
+    header = ["outcome" if spot.mover == CHANCE else "move"]
+    header += ["probability"] * (weights is not None) + ["value"] * (values is not None)
+    rows = []
+    for k in sorted(likeliest_first(spot)[:most]):
+        row: list[Child] = [button(label_text(spot.labels[k]), f"down:{spot.depth}:{k}", "bf-chip")]
+        row += [bar(weights[k])] if weights else []
+        rows.append(row + ([brief(values[k])] if values else []))
+    parts: list[Child] = [table("Pick one to go on", header, rows)]
+    if (rest := len(spot.actions) - most) > 0:
+        parts.append(button(f"Show more ({rest:,} left)", "more"))
+    if values:
+        parts.append(
+            note(f"A move's value is what {names[spot.mover]} expects, knowing only this.")
+        )
+    if isinstance(spot, StateSpot) and spot.mover >= 0 and spot.is_unsampled:
+        parts.append(note("Sampling never met this state, so play here is uniform."))
+    return parts
+
+
+def _beliefs(spot: Spot, names: Sequence[str]) -> list[Child]:
+    if isinstance(spot, StateSpot):
+        if not (chances := spot.poison_chances()):
+            return []
+        slices = [(name, bar(p)) for name, p in chances.items()]
+        return [table(f"What {names[spot.mover]} believes", ["slice", "chance of poison"], slices)]
+    if not (isinstance(spot, TreeSpot) and spot.is_uncertain):
+        return []
+    beliefs, members = spot.beliefs, spot.survey.members(spot.node)
+    ranked = sorted(members, key=lambda n: (n != spot.node, -round(float(beliefs.get(n, 0)), 9)))
+    rows: list[list[Child]] = []
+    paths = {node: spot.find(node).path()[1:] for node in sorted(ranked[:_MOST_HISTORIES])}
+    for node, text in zip(paths, _differences([*paths.values()]), strict=True):
+        current = "true" if node == spot.node else None
+        chip = button(text, f"open:{node}", "bf-chip", aria_current=current)
+        rows.append([chip, bar(beliefs[node])] if beliefs else [chip])
+    header = ["what happened", "belief"] if beliefs else ["what happened"]
+    parts: list[Child] = [table(f"What {names[spot.mover]} cannot tell apart", header, rows)]
+    if len(members) > len(rows):
+        parts.append(note(f"And {len(members) - len(rows):,} more, none of them likelier."))
+    if beliefs and not spot.survey.is_on_path(spot.text):
+        parts.append(note("Play never gets here. These beliefs are the limit under rare mistakes."))
+    return parts
+
+
+def _differences(paths: list[list[Spot]]) -> list[str]:
+    """The histories, of which a long one keeps just the moves in which they differ."""
+    histories = [[step.label for step in path] for path in paths]
+    shared = {k for k, labels in enumerate(zip(*histories, strict=False)) if len({*labels}) == 1}
+    if max(len(", ".join(history)) for history in histories) > 40:
+        histories = [[x for k, x in enumerate(h) if k not in shared] or h for h in histories]
+    return [label_text(", ".join(history) or "start", 120) for history in histories]
+
+
+def _values(spot: Spot, names: Sequence[str]) -> Node | None:
+    if (values := spot.values) is None:
+        return None
+    caption, column = ("Values from this node", "value") if spot.actions else ("Payoffs", "payoff")
+    return table(caption, ["seat", column], zip(names, map(brief, values), strict=True))

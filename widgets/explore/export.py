@@ -1,0 +1,75 @@
+"""A tree as an SVG file or as a networkx graph."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any
+
+from breadful.errors import TooLargeError
+from breadful.games.rules import CHANCE, END
+from breadful.solvers.budget import whole_number
+from breadful.widgets.charts import PLOT_STYLES
+from breadful.widgets.charts.games import MOST_NODES
+from breadful.widgets.charts.plot import Picture
+from breadful.widgets.explore import drawing
+from breadful.widgets.explore.outline import in_order
+from breadful.widgets.explore.spots import Spot, StateSpot
+from breadful.widgets.shared.markup import as_picture
+
+MOST_NODES_IN_SVG = 20_000
+_MOST_LABELS_IN_KEYS = 20_000_000
+
+
+def tree_picture(
+    root: Spot, branches: Callable[[Spot], Sequence[int]], names: Sequence[str], title: str
+) -> Picture:
+    svg = drawing.TreePicture(root, branches, names).svg(title)
+    return Picture(as_picture(svg, PLOT_STYLES, drawing.STYLES))
+
+
+def down_to(root: Spot, depth: int | None, limit: int) -> Callable[[Spot], Sequence[int]]:
+    """The branches of a tree cut at this depth, which has to be within the limit."""
+    last = None if depth is None else whole_number("depth", depth)
+
+    def branches(spot: Spot) -> Sequence[int]:
+        return () if spot.depth == last else range(len(spot.actions))
+
+    if isinstance(root, StateSpot):
+        limit = min(limit, MOST_NODES_IN_SVG)  # each of its nodes holds a whole state
+    if (last is None and isinstance(root, StateSpot)) or any(
+        islice(in_order(root, branches), limit, None)
+    ):
+        mend = "Give a depth, such as depth=3" if last is None else "Give a smaller depth"
+        raise TooLargeError(f"This tree has more than {limit:,} nodes to export. {mend}.")
+    return branches
+
+
+def tree_graph(root: Spot, depth: int | None, **about: object) -> Any:
+    import networkx
+
+    spots = [*in_order(root, down_to(root, depth, MOST_NODES))]
+    if sum(spot.depth for spot in spots) > _MOST_LABELS_IN_KEYS:
+        raise TooLargeError("This tree is too deep to name its nodes by their moves. Give a depth.")
+    graph = networkx.DiGraph(**about)
+    keys: dict[Spot, tuple[str, ...]] = {}
+    for spot in spots:
+        key = keys[spot] = (*keys[spot.parent], spot.label) if spot.parent else ()
+        values = None if (known := spot.values) is None else tuple(known)
+        facts = {
+            "kind": {CHANCE: "chance", END: "end"}.get(spot.mover, "decision"),
+            "seat": spot.mover if spot.mover >= 0 else None,
+            "information_state": spot.text if spot.mover >= 0 else None,
+            "payoffs": values if spot.mover == END else None,
+            "reach": spot.reach,
+            "belief": spot.belief,
+            "values": values,
+        }
+        graph.add_node(key, **_known(facts))
+        if spot.parent:
+            action = spot.parent.actions[spot.branch]
+            move = {"label": spot.label, "action": action, "probability": spot.probability}
+            graph.add_edge(keys[spot.parent], key, **_known(move))
+    return graph
+
+
+def _known(facts: dict[str, Any]) -> dict[str, Any]:
+    return {name: fact for name, fact in facts.items() if fact is not None}

@@ -1,0 +1,144 @@
+"""Which node is selected and which are unfolded: all that a click on the tree can change."""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from breadful.errors import BreadfulError, quoted, suggestion
+from breadful.games.rules import CHANCE, END
+from breadful.widgets.explore.spots import Spot, TreeSpot
+
+MOST_SHOWN = 1200
+MOST_BRANCHES = 40  # drawn at one node
+_FIRST_ROWS = 31  # at the tips of a tree when it opens; a folded node takes nearly two
+_FIRST_DEPTH = 7
+_MOST_DRAWS = 1000
+
+
+def in_order(root: Spot, branches: Callable[[Spot], Sequence[int]]) -> Iterator[Spot]:
+    """Depth first and without recursion, since a tree can be deep."""
+    waiting = [root]
+    while waiting:
+        spot = waiting.pop()
+        yield spot
+        waiting += [spot.child(branch) for branch in reversed(branches(spot))]
+
+
+def likeliest_first(spot: Spot) -> list[int]:
+    weights = spot.probabilities or [0] * len(spot.actions)
+    return sorted(range(len(weights)), key=lambda branch: -round(float(weights[branch]), 9))
+
+
+class Outline:
+    def __init__(self, root: Spot) -> None:
+        self.root = self.selected = root
+        self.unfolded: set[Spot] = set()
+        self._rng = Random(0)
+        if self.is_drawn:
+            self._unfold_what_fits()
+
+    @property
+    def is_drawn(self) -> bool:
+        return isinstance(self.root, TreeSpot)
+
+    def branches(self, spot: Spot) -> Sequence[int]:
+        """Those that are drawn: of very many, the likeliest and the one that was taken."""
+        if spot not in self.unfolded:
+            return ()
+        if len(spot.actions) <= MOST_BRANCHES:
+            return range(len(spot.actions))
+        taken = [step.branch for step in self.selected.path() if step.parent is spot]
+        return sorted({*likeliest_first(spot)[:MOST_BRANCHES], *taken})
+
+    def shown(self) -> list[Spot]:
+        return [*in_order(self.root, self.branches)]
+
+    def select(self, spot: Spot) -> None:
+        _ = spot.probabilities  # if the strategy has no answer here, stay where we are
+        self.selected = spot
+        if self.is_drawn:
+            way = {step for step in spot.path() if step.mover != END}
+            self.unfolded |= way - {spot}
+            self._make_room(way)
+
+    def open(self, spot: Spot) -> None:
+        if self.is_drawn and spot.mover != END:
+            self.unfolded.add(spot)
+        self.select(spot)
+
+    def toggle(self, spot: Spot) -> None:
+        if spot in self.unfolded:
+            self.unfolded.remove(spot)
+            self.select(spot)
+        else:
+            self.open(spot)
+
+    def fold_the_rest(self) -> None:
+        self.unfolded &= {*self.selected.path()}
+
+    def unfold_below(self) -> None:
+        """Level by level under the selected node, while there is room."""
+        room, level = MOST_SHOWN - len(self.shown()), [self.selected]
+        while level:
+            folded = [spot for spot in level if spot.actions and spot not in self.unfolded]
+            room -= sum(min(len(spot.actions), MOST_BRANCHES) for spot in folded)
+            if room < 0:
+                break
+            self.unfolded.update(folded)
+            level = [spot.child(k) for spot in level for k in self.branches(spot)]
+        self._make_room({*self.selected.path()})
+
+    def go(self, labels: Sequence[object]) -> None:
+        spot = self.root
+        for label in labels:
+            if label not in spot.labels:
+                where = f"after {quoted(spot.label)}" if spot.parent else "at the start"
+                hint = suggestion(label, spot.labels, "moves")
+                raise BreadfulError(f"There is no move {quoted(label)} {where}. {hint}")
+            spot = spot.child(spot.labels.index(label))
+        self.open(spot)
+
+    def play_on(self) -> None:
+        """One move as the strategy would pick it, and then whatever chance does."""
+        spot = self.selected
+        for _ in range(_MOST_DRAWS):
+            if spot.mover == END or (spot is not self.selected and spot.mover != CHANCE):
+                break
+            weights = [*map(float, spot.probabilities or [1] * len(spot.actions))]
+            spot = spot.child(self._rng.choices(range(len(weights)), weights)[0])
+        self.open(spot)
+
+    def copy_view(self, other: "Outline") -> None:
+        """Fold and select as in the outline of a similar game, as far as the moves agree."""
+        twins = {other.root: self.root}
+        for spot in other.shown()[1:]:
+            if spot.parent in twins and spot.label in (above := twins[spot.parent]).labels:
+                twins[spot] = above.child(above.labels.index(spot.label))
+        self.unfolded -= {*twins.values()}
+        self.unfolded |= {twins[s] for s in other.unfolded if s in twins and twins[s].actions}
+        self.select(next(twins[s] for s in reversed(other.selected.path()) if s in twins))
+
+    def _make_room(self, way: set[Spot]) -> None:
+        if len(self.shown()) > MOST_SHOWN:
+            self.unfolded &= way
+
+    def _unfold_what_fits(self) -> None:
+        """All of a small tree. Of a larger one, a few whole levels and then the likeliest line."""
+        level, rows = [self.root], 0.0
+        for _ in range(_FIRST_DEPTH):
+            rows += sum(map(_rows_added, level))
+            if rows > _FIRST_ROWS and level != [self.root]:
+                break
+            self.unfolded.update(spot for spot in level if spot.actions)
+            level = [spot.child(k) for spot in level for k in self.branches(spot)]
+        else:
+            return
+        rows -= sum(map(_rows_added, level))
+        spot = max(level, key=lambda spot: (spot.mover != END, round(spot.reach or 0, 9)))
+        while spot.actions and spot.depth < 4 and (rows := rows + _rows_added(spot)) <= _FIRST_ROWS:
+            self.unfolded.add(spot)
+            spot = spot.child(likeliest_first(spot)[0])
+
+
+def _rows_added(spot: Spot) -> float:
+    tips = [spot.child(k) for k in range(min(len(spot.actions), MOST_BRANCHES))]
+    return sum(1.7 if tip.actions else 1 for tip in tips) - 1.7 if tips else 0
