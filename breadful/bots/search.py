@@ -13,10 +13,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from breadful.bots.base import SeatBot
+from breadful.bots.base import SeatBot, any_of
 from breadful.bots.heuristics import HEURISTICS
 from breadful.bots.simulators import PositionSimulator, Simulator, StateSimulator, resampler
 from breadful.games.rules import CHANCE, END, Move
+from breadful.games.slices import Say
 from breadful.intervals import mean_of
 from breadful.loading import Game, State
 
@@ -52,16 +53,20 @@ class SearchBot(SeatBot):
     ) -> None:
         super().__init__(game, name, seat, rng)
         self.simulations, self.seconds = simulations, seconds
+        self._adviser = HEURISTICS.get(type(getattr(game, "rules", None)))
         resampler(game)  # refuses now, rather than in the middle of a game
 
     def _act(self, state: State) -> int:
         actions: list[int] = state.legal_actions()
         if len(actions) == 1:
             return actions[0]
+        # The imagined rivals of Penny Breadful ignore talk, so there is nothing to search for.
+        if self._adviser and isinstance(state.moment.options[actions[0]], Say):
+            return any_of(actions, self._rng)
         return self._search(state, self._rng)[0][0]
 
     def estimates(self, state: State) -> list[Estimate]:
-        """One for each legal action, the chosen one first. It does not change later play."""
+        """One for each legal action, the best first. It does not change later play."""
         self._require_turn(state)
         bounds = self.game.min_utility(), self.game.max_utility()
         return [
@@ -78,8 +83,8 @@ class SearchBot(SeatBot):
         """Each action with the returns that followed it, best first."""
         started = time.monotonic()
         simulator: Simulator
-        if adviser := HEURISTICS.get(type(getattr(self.game, "rules", None))):
-            simulator = PositionSimulator(state, adviser, rng)
+        if self._adviser:
+            simulator = PositionSimulator(state, self._adviser, rng)
         else:
             simulator = StateSimulator(self.game, state, rng)
         span = self.game.max_utility() - self.game.min_utility()

@@ -14,7 +14,7 @@ from random import Random
 
 BURN_IN = 10  # sweeps of the walk before the first guess is used
 
-_NOISE = 0.2  # in faults; enough to leave a dead end, too little to undo much
+_NOISE = 0.4  # in faults; enough to leave a dead end, too little to undo much
 _LONGEST_WALK = 60
 _RECENT = 30
 

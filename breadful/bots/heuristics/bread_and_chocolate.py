@@ -1,4 +1,4 @@
-"""Shed as many cards as you can, and keep the ones that are cheap to play."""
+"""Shed as many cards as you can, and keep a varied hand."""
 
 from random import Random
 
@@ -7,13 +7,16 @@ from breadful.games.bread_and_chocolate import BreadAndChocolate
 from breadful.games.bread_and_chocolate.table import Phase, Plain, Shed, Table, worth
 from breadful.games.cards import Card
 
+_JACK = 11
+_SMALL_HAND = 5
+
 
 def bread_and_chocolate(rules: BreadAndChocolate, table: Table, rng: Random) -> list[Opinion]:
     hand = table.hands[table.mover]
     kinds = dict.fromkeys(hand)
     if table.phase is Phase.DISCARD:
-        reason = "high numbers are the dearest cards to get rid of"
-        return [(worth(card), Shed(card, False), reason) for card in kinds]
+        ranks = [card.rank for card in hand]
+        return [_discard(card, ranks, len(hand) - table.owed) for card in kinds]
     plays = [_play(rules, table, card) for card in rules.playable(table, kinds)]
     if table.phase is Phase.PLAY:
         return plays or [(0, Plain.DRAW, "no card can be played")]
@@ -24,6 +27,20 @@ def bread_and_chocolate(rules: BreadAndChocolate, table: Table, rng: Random) -> 
         (1, Plain.FLIP, "the card that is showing is of no use to it"),
     ]
     return opinions + [(0, Plain.SPREAD, "it changes the card")] * table.top.red
+
+
+def _discard(card: Card, ranks: list[int], kept: int) -> Opinion:
+    # Black can also be played on red of its own rank, so red goes first.
+    move, colour = Shed(card, False), card.red / 10
+    if ranks.count(card.rank) > 1:
+        return 10 + colour, move, "it has another of that rank, and variety keeps it playing"
+    if card.rank == _JACK:
+        return 1 + colour, move, "playing a jack would let the other seat shed with a ten"
+    if card.rank == _JACK - 1:
+        return -3 + colour, move, "even a ten has to go"
+    if card.rank <= 3 and kept <= _SMALL_HAND:
+        return card.rank - 5 + colour, move, "of its low cards, it can best spare this one"
+    return colour, move, "it keeps tens, and low cards to finish with"
 
 
 def _play(rules: BreadAndChocolate, table: Table, card: Card) -> Opinion:

@@ -66,7 +66,7 @@ class ReapersBridge(LargeRules[Table]):
             "jokers": 0,
             "max_rank": 2,
             "copies": 1,
-            "target": 3,
+            "target": 2,
             "hand": 1,
         }
     }
