@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from breadful.display import Table
 from breadful.errors import one_line
 from breadful.loading import Game
-from breadful.matches.intervals import percent, share_of
+from breadful.matches.figures import Gauge, percent, share_of
+from breadful.matches.poker import readable
 from breadful.matches.records import Decision
 from breadful.matches.situations import situation_of
 from breadful.strategy import Strategy
@@ -22,6 +23,7 @@ class Frequency:
     low: float  # a 95% interval for count / visits
     high: float
     solved: float | None  # the strategy's probability, averaged over the same visits
+    title: str  # the situation, as it is shown
 
 
 def frequencies(
@@ -40,11 +42,11 @@ def frequencies(
             expected[name][choice] += float(probabilities.get(other, 0))
     rows = []
     for name in sorted(counts, key=lambda name: (-counts[name].total(), name)):
-        visits = counts[name].total()
+        visits, title = counts[name].total(), readable(game, name)
         for choice, count in counts[name].items():
             low, high = share_of(count, visits).interval or (0.0, 1.0)
             solved = None if strategy is None else expected[name][choice] / visits
-            rows.append(Frequency(name, choice, count, visits, low, high, solved))
+            rows.append(Frequency(name, choice, count, visits, low, high, solved, title))
     return rows
 
 
@@ -53,13 +55,11 @@ def frequency_table(rows: Sequence[Frequency]) -> Table:
     header = ["situation", "choice", "made", "95% interval", "solved strategy"][: 4 + is_solved]
     lines = [
         [
-            one_line(row.situation)
-            if not place or rows[place - 1].situation != row.situation
-            else "",
+            row.title if not place or rows[place - 1].situation != row.situation else "",
             one_line(row.choice, 60),
             f"{row.count} of {row.visits}",
-            f"{row.low:.0%} to {row.high:.0%}",
-            percent(row.solved or 0.0),
+            Gauge(f"{row.low:.0%} to {row.high:.0%}", row.low, row.high),
+            Gauge(percent(row.solved or 0.0), 0, row.solved or 0.0),
         ][: len(header)]
         for place, row in enumerate(rows)
     ]

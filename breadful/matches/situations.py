@@ -1,7 +1,9 @@
 """Grouping decisions, so that habits show in games whose information states never repeat."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+import pyspiel
 
 from breadful.games.bread_and_chocolate import BreadAndChocolate
 from breadful.games.bread_and_chocolate.table import Phase as ChocolatePhase
@@ -21,6 +23,9 @@ KEEP, GIVE = "keep it", "give it away"
 LAYING = "laying a slice as Baker"
 OFFERING, CHOOSING = "offering in the epilogue", "choosing in the epilogue"
 
+# By situation, how often a seat has made each choice.
+Tally: TypeAlias = Mapping[str, Mapping[str, int]]
+
 _Grouping = tuple[str, Callable[[Any], str]] | None
 
 
@@ -34,13 +39,19 @@ class Situation(NamedTuple):
 def situation_of(state: State) -> Situation | None:
     """None where the decision is of no kind that is tracked."""
     moment = getattr(state, "moment", None)
-    if moment is None or (group := _GROUPINGS.get(type(moment.rules))) is None:
+    if moment is None or type(moment.rules) not in _GROUPINGS:
         return as_information_state(state)
-    if (grouping := group(moment.rules, moment.position, [*moment.options.values()])) is None:
+    if (found := grouped(moment.rules, moment.position, [*moment.options.values()])) is None:
         return None
-    name, classify = grouping
-    choices = {action: classify(move) for action, move in moment.options.items()}
-    return Situation(name, choices) if len(set(choices.values())) > 1 else None
+    return Situation(found[0], dict(zip(moment.options, found[1], strict=True)))
+
+
+def grouped(rules: Any, position: Any, moves: list[Move]) -> tuple[str, list[str]] | None:
+    """The situation's name, and the kind of each of the legal moves."""
+    if len(moves) < 2 or (grouping := _GROUPINGS[type(rules)](rules, position, moves)) is None:
+        return None
+    choices = [*map(grouping[1], moves)]
+    return (grouping[0], choices) if len(set(choices)) > 1 else None
 
 
 def as_information_state(state: State) -> Situation:
@@ -58,6 +69,8 @@ def knowledge(state: State, seat: int) -> str:
     kind = state.get_game().get_type()
     if kind.provides_information_state_string:
         return str(state.information_state_string(seat))
+    if kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION:
+        return str(state.history_str())
     return str(state.observation_string(seat)) if kind.provides_observation_string else ""
 
 

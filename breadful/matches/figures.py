@@ -1,0 +1,65 @@
+"""Numbers for a student, each marked as exact or as estimated."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple, Self
+
+from breadful.intervals import mean_of
+from breadful.rational import Number
+
+
+class Figure(NamedTuple):
+    """A number that is exact, or else has a 95% interval."""
+
+    value: Number
+    interval: tuple[float, float] | None = None
+
+    def __str__(self) -> str:
+        return self._worded(decimal)
+
+    def as_chance(self) -> "Gauge":
+        return Gauge(self._worded(percent), *(self.interval or (0, self.value)))
+
+    def _worded(self, write: Callable[[Number], str]) -> str:
+        if self.interval is None:
+            return f"{write(self.value)} (exact)"
+        low, high = self.interval
+        return f"{write(self.value)} (estimated: {write(low)} to {write(high)})"
+
+
+class Gauge(str):
+    """A table's cell that also marks a stretch of the way from 0 to 1, for a widget to draw."""
+
+    stretch: tuple[float, float]
+
+    def __new__(cls, text: str, low: Number, high: Number) -> Self:
+        gauge = super().__new__(cls, text)
+        gauge.stretch = float(low), float(high)
+        return gauge
+
+
+def decimal(value: Number) -> str:
+    if isinstance(value, Fraction) and value.denominator <= 100:
+        return str(value)
+    rounded = round(float(value), 3) + 0.0
+    return f"{rounded:.0f}" if abs(float(value) - round(rounded)) < 1e-9 else f"{rounded:.3f}"
+
+
+def percent(value: Number) -> str:
+    written = f"{float(value):.0%}"
+    if written in ("0%", "100%") and 1e-9 < value < 1 - 1e-9:
+        return "under 1%" if value < 0.5 else "over 99%"
+    return written
+
+
+def average(sample: Sequence[float], lowest: float, highest: float) -> Figure:
+    mean, low, high = mean_of(sample, lowest, highest)
+    return Figure(mean, (low, high))
+
+
+def share_of(count: int, trials: int) -> Figure:
+    return average([1] * count + [0] * (trials - count), 0, 1)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

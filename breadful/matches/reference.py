@@ -1,0 +1,92 @@
+"""The solved strategy that a match is measured against, found when it is first wanted."""
+
+import threading
+from functools import cached_property
+from random import Random
+
+from breadful.errors import BreadfulError, TooLargeError
+from breadful.games import MeetYourBaker, PennyBreadful
+from breadful.loading import Game, game_name
+from breadful.matches.figures import decimal
+from breadful.solution import Solution
+from breadful.solvers.budget import Budget
+from breadful.solvers.rounds import solve_rounds
+from breadful.solvers.rounds.penny import PennyChart
+from breadful.solvers.solving import solve
+from breadful.tree import tree_of
+
+MOST_NODES = 400_000
+TREE_SECONDS, ROUNDS_SECONDS = 60, 300
+
+_HOPELESS = 10**8  # ways to have played, along one line
+_PROBES = 9
+
+
+class Reference:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.why_not = f"{game_name(game)} is too large to solve here."
+        self._lock = threading.Lock()
+        self._found: list[Solution | None] = []
+
+    @cached_property
+    def goes_by_rounds(self) -> bool:
+        rules = getattr(self.game, "rules", None)
+        try:
+            if isinstance(rules, PennyBreadful):
+                PennyChart(rules).require_solvable()
+        except BreadfulError:
+            return False
+        return isinstance(rules, MeetYourBaker | PennyBreadful)
+
+    @cached_property
+    def is_plausible(self) -> bool:
+        """Told at once. False means that no solve is tried."""
+        if self.goes_by_rounds:
+            return True
+        rng = Random(0)
+        return sum(self._is_hopeless(rng) for _ in range(_PROBES)) < _PROBES / 2
+
+    def _is_hopeless(self, rng: Random) -> bool:
+        state, ways = self.game.new_initial_state(), 1
+        while not state.is_terminal() and ways < _HOPELESS:
+            actions = state.legal_actions()
+            ways *= len(actions)
+            state.apply_action(rng.choice(actions))
+        return ways >= _HOPELESS
+
+    @property
+    def is_pending(self) -> bool:
+        return not self._found and self.is_plausible
+
+    def solution(self) -> Solution | None:
+        """None if there is none to be had, and then `why_not` says so."""
+        with self._lock:
+            if not self._found:
+                self._found.append(self._solve() if self.is_plausible else None)
+        return self._found[0]
+
+    def _solve(self) -> Solution | None:
+        try:
+            if self.goes_by_rounds:
+                return solve_rounds(self.game, Budget(seconds=ROUNDS_SECONDS), None)
+            tree_of(self.game, MOST_NODES)
+            return solve(self.game, seconds=TREE_SECONDS)
+        except TooLargeError:
+            return None
+        except BreadfulError as error:
+            self.why_not = str(error)
+            return None
+
+
+def standing(solution: Solution) -> str:
+    """What may be claimed for the strategy."""
+    gap = float(solution.nash_conv or 0)
+    if solution.exact and not gap:
+        return "The solved strategy is an equilibrium, checked in fractions."
+    if solution.converged:
+        return f"The solved strategy is an approximate equilibrium (NashConv {gap:.1g})."
+    return (
+        "The solver stopped short, so its strategy is not an equilibrium "
+        f"(NashConv {decimal(gap)})."
+    )

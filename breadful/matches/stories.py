@@ -1,0 +1,50 @@
+"""Names and deeds for the souls of Reapers Bridge, fit for a classroom."""
+
+from collections.abc import Mapping
+from random import Random
+
+from breadful.games.reapers_bridge.table import Deed, Judge, Plain, Team
+from breadful.loading import State
+
+_NAMES = (
+    "The beekeeper", "The night baker", "The ferry pilot", "The tuba player", "The librarian",
+    "The mapmaker", "The goalkeeper", "The clockmaker", "The astronaut", "The tailor",
+    "The juggler", "The park ranger", "The cheesemaker", "The magician", "The bus driver",
+    "The poet", "The inventor", "The pirate", "The florist", "The detective", "The shepherd",
+    "The archivist", "The drummer", "The chess coach", "The plumber", "The stargazer",
+)  # fmt: skip
+# By side, from small deeds to great ones.
+_DEEDS = {
+    Team.GOOD: (
+        ("Held the door open", "Shared an umbrella", "Watered a stranger's fern", "Returned a pen"),
+        ("Walked a lost dog home", "Baked for the whole street", "Taught a friend to swim"),
+        ("Planted a forest", "Built the town a library", "Rescued a stranded whale"),
+        ("Saved the town from a flood", "Ended a hundred-year feud"),
+    ),
+    Team.EVIL: (
+        ("Took the last biscuit", "Jumped the queue", "Hummed through an exam", "Hid the remote"),
+        ("Gave away every ending", "Put salt in the sugar bowl", "Stole a jigsaw's last piece"),
+        ("Sold the same bridge twice", "Rigged the village raffle", "Paved over the playground"),
+        ("Stole the moon for ransom", "Cancelled summer for everyone"),
+    ),
+}
+_DOUBTFUL = ("Kept a very large secret", "Never once got caught", "Always said what they thought")
+
+
+def suggested_story(state: State, action: int, told: Mapping[int, str], rng: Random) -> str:
+    """Words for a move that takes some, chosen from the public move alone."""
+    moment = getattr(state, "moment", None)
+    move = moment.options[action] if moment else None
+    choices: tuple[str, ...]
+    if move is Plain.LAY:
+        choices = _NAMES
+    elif isinstance(move, Judge):
+        choices = _DEEDS[move.pile][-1]
+    elif isinstance(move, Deed):
+        rank, red = move.card
+        choices = (
+            _DOUBTFUL if rank == 1 else _DEEDS[Team.GOOD if red else Team.EVIL][(rank - 2) // 3]
+        )
+    else:
+        return ""
+    return rng.choice([choice for choice in choices if choice not in told.values()] or choices)

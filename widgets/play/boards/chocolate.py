@@ -1,0 +1,105 @@
+"""The table of Bread and Chocolate."""
+
+from collections.abc import Sequence
+
+from breadful.games.bread_and_chocolate.table import Phase, Plain, Shed, Table, worth
+from breadful.games.cards import Card
+from breadful.matches.figures import counted
+from breadful.widgets.play.boards import art
+from breadful.widgets.play.boards.board import RulesBoard
+from breadful.widgets.shared.markup import Child, Node
+
+_MIDDLE, _PILES_Y, _HAND_Y = art.WIDTH / 2, 178, 296
+
+
+class ChocolateBoard(RulesBoard):
+    def draw(self) -> Node:
+        table: Table = self.moment.position
+        near = self.seat or 0
+        hand = table.hands[near]
+        cards = self._backs(near, _HAND_Y + 36) if self.seat is None else self.hand(hand, _HAND_Y)
+        return art.cloth(
+            _HAND_Y + 14 + self.hand_height(0 if self.seat is None else len(hand)),
+            "bf-baize",
+            self.rules.title,
+            self._tag(1 - near, 34),
+            self._backs(1 - near, 82),
+            self._piles(table),
+            self._tag(near, _HAND_Y - 20),
+            cards,
+        )
+
+    def _tag(self, seat: int, y: float) -> Node:
+        size = counted(len(self.moment.position.hands[seat]), "card")
+        tag = self.tag(seat, seat == self.moment.mover)
+        return art.at(_MIDDLE, y, tag, art.words(146, 5, size, "bf-strong"))
+
+    def _backs(self, seat: int, y: float) -> Node:
+        return art.at(_MIDDLE, y, art.fan(len(self.moment.position.hands[seat]), 560, 0.75))
+
+    def _piles(self, table: Table) -> Child:
+        stock, up, down = table.piles
+        top = table.top if up else None
+        on_stock = Plain.SPREAD if table.phase is Phase.OPENING else Plain.DRAW
+        piles = [
+            (-170, "Stock", len(stock), None, on_stock),
+            (0, "Face up", len(up), top, None),
+            (170, "Face down", len(down), None, Plain.FLIP),
+        ]
+        parts: list[Child] = []
+        for x, name, count, shown, move in piles:
+            label = f"{name}: {counted(count, 'card')}{f', showing the {shown}' * bool(shown)}"
+            shapes: list[Child] = [art.at(0, 0, art.pile(count, shown), scale=1.15)]
+            if move in self.legal:
+                verb = str(move).capitalize()
+                sign = art.at(0, 0, art.badge(verb))
+                picture = self.spot(move, f"{verb}. {label}", (76, 98), shapes, sign)
+            else:
+                picture = art.described(label, shapes)
+            parts.append(
+                art.at(_MIDDLE + x, _PILES_Y, picture, art.words(0, 66, f"{name}: {count}"))
+            )
+        if table.spread:
+            parts.append(art.at(_MIDDLE, _PILES_Y - 52, art.badge("spread open")))
+        return parts
+
+    def in_hand(self, card: Card) -> Child:
+        table: Table = self.moment.position
+        move = Shed(card, table.phase is not Phase.DISCARD)
+        if move not in self.legal:
+            return None
+        effect = self._effect(card, table.top) if move.face_up else ""
+        label = f"{str(move).capitalize()}{f': {effect}' * bool(effect)}"
+        caption = art.words(0, 53, effect, "bf-tiny bf-strong")
+        return self.spot(move, label, (56, 76), art.card(card), caption)
+
+    def _effect(self, card: Card, top: Card) -> str:
+        if card.rank == top.rank:
+            return "spread"
+        if not worth(card):
+            return "free"
+        return f"{'draw' if self.rules.goes_up(card, top) else 'discard'} {worth(card)}"
+
+    def question(self) -> str:
+        table: Table = self.moment.position
+        if table.phase is Phase.OPENING:
+            spread = ", spread from the stock until a black card shows," * table.top.red
+            return f"Open the game: flip the face-down card up{spread} or pass."
+        if table.phase is Phase.DISCARD:
+            return f"Discard {counted(table.owed, 'more card')}, face down."
+        if Plain.DRAW in self.legal:
+            return f"Nothing of yours goes on the {table.top}. Draw a card from the stock."
+        return f"Play a card on the {table.top}."
+
+    def brief(self) -> Sequence[str]:
+        return [
+            "Be the first to end a turn with no cards. If you can play you must; if not, draw one.",
+            "One rank higher than the top card: draw as many cards as yours is worth.",
+            "One rank lower: discard that many, face down. You must have enough left to pay.",
+            "The same rank: black on red opens a spread, on which either colour may follow.",
+            "An ace is worth 1 and a face card 0. The ace follows the highest rank.",
+            "To open, flip the two piles' cards, spread on a red card, or pass. After a flip or a "
+            "spread the other seat goes first.",
+            "When the stock is down to one card, the face-up pile becomes the stock and the "
+            "face-down pile is turned up. Nothing is shuffled.",
+        ]

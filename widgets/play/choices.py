@@ -1,0 +1,188 @@
+"""The controls that choose the variant, who sits where, and the seed."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any
+
+import ipywidgets
+
+from breadful.errors import BreadfulError, one_line
+from breadful.games.adapter import RulesGame
+from breadful.games.parameters import configure
+from breadful.loading import Game, same_game, seat_names
+from breadful.matches.coach import Coach
+from breadful.matches.match import Match
+from breadful.matches.opponents import name_of, on_offer, usual_opponent
+from breadful.matches.records import HUMAN
+from breadful.matches.reference import Reference
+
+_VARIANTS: Mapping[str, Mapping[str, Mapping[str, object]]] = {
+    "princess_bread": {
+        "With a coin toss": {"toss": True},
+        "With talk": {"talk": True},
+        "Costly lies": {"talk": True, "lie_cost": "1/4"},
+        "With a tell": {"tell": "1/3"},
+    },
+    "meet_your_baker": {
+        "Collective ending": {"ending": "collective"},
+        "In silence": {"talk": False},
+        "A single round": {"max_rounds": 1},
+    },
+    "penny_breadful": {
+        "Sudden death": {"full": 1},
+        "Original Batch": {"full": 3},
+        "Dwindling loaf": {"dwindling": True},
+        "Blind swap": {"blind_swap": True},
+        "Group win": {"group_win": True},
+        "Crossing over": {"crossover": True, "spectators": 1},
+    },
+    "reapers_bridge": {"The Rapture loses": {"rapture": 0}},
+}
+_CHOICES = {("meet_your_baker", "ending"): ("last_standing", "collective")}
+_OWN = "Your own settings"
+_GIVEN = "the one given in the code"
+_STYLE = {"description_width": "96px"}
+
+
+def _row(*children: Any) -> Any:
+    return ipywidgets.Box(children, layout={"flex_flow": "row wrap"})
+
+
+class Setup(ipywidgets.VBox):  # type: ignore[misc]
+    def __init__(
+        self, match: Match, guarded: Callable[..., Any], begin: Callable[[Match], None]
+    ) -> None:
+        super().__init__(_dom_classes=("bf-panel", "bf-setup"))
+        self._match, self._coach = match, match.coach
+        self._rules = rules = getattr(match.game, "rules", None)
+        defaults = rules.defaults() if rules else {}
+        self._is_filling = False
+        self.parameters = {
+            name: self._control(name, rules.parameters[name], guarded(self._on_parameter))
+            for name, default in defaults.items()
+            if rules and isinstance(default, int | float | str | Fraction)
+        }
+        self._variants: dict[str, Mapping[str, object]] = {}
+        if rules and self.parameters:
+            small = {
+                f"Small edition ({name})": given for name, given in rules.presets.items() if given
+            }
+            self._variants = {"Standard": {}, **_VARIANTS.get(rules.name, {}), **small}
+        self.variant = ipywidgets.Dropdown(
+            description="Variant",
+            options=[*self._variants, _OWN],
+            value=self._variant(),
+            style=_STYLE,
+        )
+        self.variant.observe(guarded(self._on_variant), "value")
+        self.seats: list[Any] = []
+        self._seating = _row()
+        self._offer_seats()
+        self.seed = ipywidgets.Text(
+            description="Seed", placeholder="none: a fresh shuffle", style=_STYLE
+        )
+        self.start = ipywidgets.Button(description="Start a new match", button_style="primary")
+        self.start.on_click(guarded(lambda _: begin(self._new_match())))
+        warning = ipywidgets.Label("This resets the score and the coach's record, so save first.")
+        variants = [self.variant, _row(*self.parameters.values())] if self.parameters else []
+        self.children = (*variants, self._seating, self.seed, _row(self.start, warning))
+
+    def _control(self, name: str, value: object, changed: Callable[..., None]) -> Any:
+        common = {"description": name, "style": _STYLE, "layout": {"width": "210px"}}
+        if isinstance(value, bool):
+            control = ipywidgets.Checkbox(value, **common)
+        elif self._rules and (choices := _CHOICES.get((self._rules.name, name))):
+            control = ipywidgets.Dropdown(options=choices, value=value, **common)
+        elif isinstance(value, int):
+            control = ipywidgets.IntText(value, **common)
+        else:
+            control = ipywidgets.Text(str(value), continuous_update=False, **common)
+        control.observe(changed, "value")
+        return control
+
+    def _configured(self, values: Mapping[str, object]) -> Any:
+        assert self._rules is not None
+        return configure(type(self._rules), values)
+
+    def _variant(self) -> str:
+        rules = getattr(self._coach.reference.game, "rules", None)
+        names = (name for name, given in self._variants.items() if self._configured(given) == rules)
+        return next(names, _OWN)
+
+    def _on_variant(self, _: object) -> None:
+        if self._is_filling or self.variant.value == _OWN:
+            return
+        values = self._configured(self._variants[self.variant.value]).parameters
+        with self._filling():
+            for name, control in self.parameters.items():
+                is_text = isinstance(control.value, str)
+                control.value = str(values[name]) if is_text else values[name]
+        self._on_parameter(None)
+
+    @contextmanager
+    def _filling(self) -> Iterator[None]:
+        """Changes made here are not the user's, so the observers let them pass."""
+        self._is_filling = True
+        try:
+            yield
+        finally:
+            self._is_filling = False
+
+    def _on_parameter(self, _: object) -> None:
+        if self._is_filling:
+            return
+        if not same_game(game := self._game(), self._coach.reference.game):
+            is_current = same_game(game, self._match.game)
+            self._coach = self._match.coach if is_current else Coach(Reference(game))
+            self._offer_seats()
+        with self._filling():
+            self.variant.value = self._variant()
+
+    def _game(self) -> Game:
+        if not (self._rules and self.parameters):
+            return self._match.game
+        values = {name: control.value for name, control in self.parameters.items()}
+        return RulesGame(self._configured(self._rules.parameters | values))
+
+    def _offer_seats(self) -> None:
+        reference = self._coach.reference
+        options = {"a person at this screen": HUMAN}
+        options |= {f"{name}: {about}": name for name, about in on_offer(reference).items()}
+        before = [control.value for control in self.seats]
+        for control in self.seats:
+            control.close()
+        self.seats = []
+        for seat, title in enumerate(seat_names(reference.game)):
+            own = dict(options)
+            if self._coach is self._match.coach:
+                player = self._match.players[seat]
+                if not (isinstance(player, str) and player in options.values()):
+                    own[f"{name_of(player)}: {_GIVEN}"] = _GIVEN
+                    player = _GIVEN
+                before[seat : seat + 1] = before[seat : seat + 1] or [player]
+            wanted = before[seat] if seat < len(before) else None
+            self.seats.append(
+                ipywidgets.Dropdown(
+                    description=one_line(title, 20).capitalize(),
+                    options=own,
+                    value=wanted if wanted in own.values() else usual_opponent(reference),
+                    style=_STYLE,
+                    layout={"width": "420px", "max_width": "98%"},
+                )
+            )
+        self._seating.children = self.seats
+
+    def _new_match(self) -> Match:
+        self._on_parameter(None)
+        text = self.seed.value.strip()
+        if text and not (text.isascii() and text.isdecimal() and len(text) <= 30):
+            raise BreadfulError("The seed must be a whole number, such as 7. Or leave it empty.")
+        players = [
+            self._match.players[seat] if control.value == _GIVEN else control.value
+            for seat, control in enumerate(self.seats)
+        ]
+        self._match = Match(self._coach, players, int(text) if text else None)
+        # A seed gives the cards away, and whatever a control holds is saved with the notebook.
+        self.seed.value = ""
+        return self._match

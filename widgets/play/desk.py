@@ -1,0 +1,126 @@
+"""The coach's panel under a table: advice, a review or a report on habits."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from breadful.display import Page
+from breadful.loading import State
+from breadful.matches.coach import Coach, Review, review_of
+from breadful.matches.habits import habits
+from breadful.matches.records import PlayedGame
+from breadful.matches.situations import Tally
+from breadful.widgets.play.boards import board_for, sights_of
+from breadful.widgets.play.jobs import SOLVING, Job, Stage
+from breadful.widgets.play.pages import button, nodes_of, progress, small_print
+from breadful.widgets.shared.markup import Child, Node, el
+
+
+class Desk:
+    """Every method is called with the stage's lock held."""
+
+    def __init__(self, coach: Coach, stage: Stage) -> None:
+        self._coach, self._stage = coach, stage
+        self._title = ""
+        self._body: Callable[[], Child] = list
+        self._step: int | None = None  # of a review
+        self.job: Job | None = None
+
+    def close(self) -> None:
+        if self.job:
+            self.job.is_wanted = False
+        self._title, self._body, self._step, self.job = "", list, None, None
+
+    def say(self, title: str, *body: Child) -> None:
+        self.close()
+        self._title, self._body = title, lambda: body
+
+    def _work(self, title: str, work: Callable[[Job], None]) -> None:
+        self.say(title)
+        status = SOLVING if self._coach.reference.is_pending else "The coach is thinking."
+        self.job = Job(self._stage, status, work)
+
+    def _fill(self, job: Job, body: Callable[[], Child]) -> None:
+        with self._stage.lock:
+            if job.is_wanted:
+                self._body = body
+
+    def advise(self, state: State, chosen: int | None = None) -> None:
+        own = state.clone()
+
+        def work(job: Job) -> None:
+            advice = self._coach.advise(own)
+            parts: Page.Parts = [*advice.tables(chosen), *advice.remarks]
+            self._fill(job, lambda: [nodes_of(parts), small_print(advice.lasting)])
+
+        self._work("The coach on this move", work)
+
+    def report(self, games: Sequence[PlayedGame], tallies: Mapping[int, Tally], seat: int) -> None:
+        def work(job: Job) -> None:
+            nodes = nodes_of(habits(self._coach, games, tallies, seat, job.report).parts)
+            self._fill(job, lambda: nodes)
+
+        self._work("Your habits", work)
+
+    def review(self, played: PlayedGame, seat: int) -> None:
+        game = self._coach.reference.game
+
+        def work(job: Job) -> None:
+            sights = sights_of(game, played, seat)
+
+            def draw(place: int) -> Node:
+                return board_for(game)(replace(sights[place], lingers=False)).draw()
+
+            for review in review_of(self._coach, played, seat):
+                self._fill(job, partial(self._review, review, draw))
+                job.report("The coach is going over your moves.")
+
+        self._work("Review of the game", work)
+
+    def show_step(self, number: int) -> None:
+        self._step = number
+
+    def _review(self, review: Review, draw: Callable[[int], Node]) -> Child:
+        if not review.steps:
+            return el("p", review.summary())
+        numbers = range(len(review.steps))
+        shown = self._step if self._step is not None and self._step in numbers else 0
+        place, action, advice = review.steps[shown]
+        choices = [
+            el(
+                "button",
+                review.heading(n),
+                type="button",
+                data_event=f"step {n}",
+                aria_pressed=n == shown,
+            )
+            for n in numbers
+        ]
+        return [
+            el("p", review.summary()),
+            el(
+                "div",
+                el("div", choices, class_="bf-steps", role="group", aria_label="Your choices"),
+                el("div", draw(place), class_="bf-flashback"),
+                class_="bf-columns",
+            ),
+            nodes_of([*advice.tables(action), *advice.remarks]),
+            small_print(review.notes()),
+        ]
+
+    def scene(self) -> Node | None:
+        if not self._title:
+            return None
+        is_busy = self.job is not None and self.job.is_running
+        status = progress(self.job.status) if self.job and is_busy else None
+        ready = el(
+            "span", "" if is_busy else f"{self._title}: ready.", class_="bf-unseen", role="status"
+        )
+        return el(
+            "section",
+            el("header", el("h3", self._title), ready, status, button("close", "Close")),
+            self._body(),
+            class_="bf-panel bf-desk",
+            aria_label=self._title,
+            aria_busy=is_busy,
+        )

@@ -1,0 +1,46 @@
+"""The coach's pages, and other small pieces of the table's HTML."""
+
+from collections.abc import Sequence
+
+from breadful.display import Page, Table
+from breadful.matches.figures import Gauge
+from breadful.matches.habits import Heading
+from breadful.widgets.shared.markup import Child, Node, el
+
+
+def button(event: str, text: str, primary: bool = False) -> Node:
+    style = "bf-button bf-primary" if primary else "bf-button"
+    return el("button", text, type="button", class_=style, data_event=event, data_key=event)
+
+
+def progress(status: str) -> Node:
+    spinner = el("span", class_="bf-spinner", role="progressbar", aria_label="Working")
+    return el("span", spinner, status, class_="bf-progress")
+
+
+def _cell(text: str) -> Child:
+    if not isinstance(text, Gauge):
+        return text
+    low, high = text.stretch
+    mark = el("span", style=f"left:{low:.0%};width:{high - low:.0%}")
+    return [el("span", mark, class_="bf-gauge", aria_hidden=True), str(text)]
+
+
+def table_node(table: Table) -> Node:
+    head = el("tr", (el("th", name, scope="col") for name in table.header))
+    rows = (el("tr", (el("td", _cell(cell)) for cell in row)) for row in table.rows)
+    grid = el("table", el("thead", head), el("tbody", rows), class_="bf-table")
+    return el("div", grid, class_="bf-sheet")
+
+
+def nodes_of(parts: Page.Parts) -> list[Node]:
+    return [
+        table_node(part)
+        if isinstance(part, Table)
+        else el("h4" if isinstance(part, Heading) else "p", str(part))
+        for part in parts
+    ]
+
+
+def small_print(notes: Sequence[str]) -> list[Node]:
+    return [el("p", note, class_="bf-muted bf-small-print") for note in notes]

@@ -1,0 +1,181 @@
+"""The page around a board: the score, what is being asked, the log and the rules."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from breadful.bots.base import by_weight
+from breadful.errors import one_line
+from breadful.loading import Game, game_name
+from breadful.matches.figures import counted
+from breadful.matches.opponents import LEARNER
+from breadful.matches.records import HUMAN, LONGEST_STORY
+from breadful.matches.situations import labels_of
+from breadful.widgets.play.boards import art, board_for
+from breadful.widgets.play.boards.board import Board, Sight, points
+from breadful.widgets.play.boards.generic import title_of
+from breadful.widgets.play.host import Host
+from breadful.widgets.play.pages import button, progress
+from breadful.widgets.shared.base import Drawing, script, styles
+from breadful.widgets.shared.markup import Child, Node, as_picture, el
+
+_HERE = Path(__file__).parent
+_BOARD_STYLES = _HERE / "boards" / "boards.css"
+_EXAMPLE_TURNS = 4  # of the viewer's, before the picture is taken
+
+
+class Surface(Drawing):
+    _esm = script(_HERE / "table.js")
+    _css = styles(_BOARD_STYLES, _HERE / "table.css")
+
+
+def table_scene(host: Host) -> Node:
+    board = host.board()
+    picture = board.draw()  # first, since it settles which moves need a button
+    text, controls = _prompt(host, board)
+    ticket = el("input", type="hidden", name="ticket", value=host.ticket)
+    notice = el("p", host.match.notice, class_="bf-muted") if host.match.notice else None
+    return page(
+        host.match.game, board, picture, _score(host, board), text, [ticket, controls], notice
+    )
+
+
+def page(
+    game: Game, board: Board, picture: Node, score: Child, text: str, controls: Child, *more: Child
+) -> Node:
+    lines = board.log()
+    news = " ".join(line.text for line in lines if line.is_new)
+    log = el(
+        "ol", (el("li", line.text, class_="bf-new" if line.is_new else None) for line in lines)
+    )
+    rules = el("ul", (el("li", line) for line in board.brief()))
+    variant = "" if "(" not in game_name(game) else game_name(game).partition("(")[2][:-1]
+    return el(
+        "div",
+        el(
+            "header",
+            el("h3", title_of(game), el("small", one_line(variant.replace(",", ", "), 90))),
+            score,
+        ),
+        el(
+            "div",
+            el("p", text, class_="bf-ask", tabindex=-1, data_key="ask"),
+            el("div", controls, class_="bf-controls"),
+            class_="bf-prompt bf-yours" if board.sight.may_move else "bf-prompt",
+        ),
+        el("p", f"{news} {text}".strip(), class_="bf-unseen", role="status"),
+        el(
+            "div",
+            el("div", picture, class_="bf-felt"),
+            el(
+                "aside",
+                el("h4", "What has happened"),
+                el(
+                    "div",
+                    log if lines else el("p", "Nothing yet.", class_="bf-muted"),
+                    class_="bf-log",
+                    role="group",
+                    aria_label="What has happened",
+                ),
+            ),
+            class_="bf-columns",
+        ),
+        el("details", el("summary", "The rules in brief"), rules, data_key="rules"),
+        board.aside(),
+        *more,
+        class_="bf-play",
+    )
+
+
+def _score(host: Host, board: Board) -> Node:
+    match = host.match
+    played = f"Score after {counted(len(match.games), 'game')}"
+    played += f" ({match.abandoned} more left unfinished)" * bool(match.abandoned)
+    totals = [
+        el("span", f"{board.name(seat)} ", el("strong", points(total)), class_="bf-chip")
+        for seat, total in enumerate(match.score)
+    ]
+    return el("p", el("span", f"{played}:", class_="bf-muted"), totals, class_="bf-score")
+
+
+def _prompt(host: Host, board: Board) -> tuple[str, Child]:
+    match, state = host.match, host.match.deal.state
+    if state.is_terminal():
+        noticed = (
+            button("habits", "What has the learner noticed?") if LEARNER in match.names else None
+        )
+        text = " ".join(filter(None, (board.revelation(), board.result())))
+        return text, [button("new", "Play again", True), noticed]
+    skip = button("skip", "Skip to the end") if all(map(board.is_out, match.humans)) else None
+    if host.is_held:
+        return board.revelation() or "", [button("continue", "Continue", True), skip]
+    if host.is_covered:
+        who = board.seat_title(host.mover)
+        text = f"Pass the screen to: {who}. Everyone else, look away."
+        return text, button("uncover", f"{who}: show my view", True)
+    if host.may_move:
+        labels = labels_of(state)
+        buttons = [
+            button(f"move {action}", _capital(one_line(label, 60)))
+            for action, label in labels.items()
+            if action not in board.offered
+        ]
+        return f"Your turn. {board.question()}", [_field(board, host.ticket), buttons]
+    if host.is_stuck:
+        return "The game is held up by an error.", button("retry", "Try again")
+    who = f"{board.seat_title(host.mover)} is" if board.shows_mover else "The others are"
+    return f"{who} thinking.", [progress(host.bots.status if host.bots else ""), skip]
+
+
+def _capital(label: str) -> str:
+    # A label of one letter, or a chess move, means something else in capitals.
+    return (
+        label[0].upper() + label[1:]
+        if label[:3].isalpha() and label[:3].islower() and len(label) > 3
+        else label
+    )
+
+
+def _field(board: Board, ticket: int) -> Node | None:
+    if (field := board.field()) is None:
+        return None
+    entry = el(
+        "input",
+        type="text",
+        name="story",
+        maxlength=LONGEST_STORY,
+        autocomplete="off",
+        data_submit=field.submits,
+    )
+    return el("label", field.label, entry, data_key=f"story {ticket}")
+
+
+def example_picture(game: Game, seat: int, players: Sequence[str]) -> str:
+    """A table in mid-game, from a deal of its own: it gives nothing away and never changes."""
+    rng, state, labels = Random("an example"), game.new_initial_state(), list[str]()
+    shown, turns = state, 0
+    while not state.is_terminal() and turns < _EXAMPLE_TURNS and len(labels) < 200:
+        if (mover := state.current_player()) == seat:
+            shown, turns = state, turns + 1
+        if state.is_chance_node():
+            action = by_weight(state.chance_outcomes(), rng)
+        else:
+            action = rng.choice(state.legal_actions())
+        labels.append(state.action_to_string(mover, action))
+        state = state.child(action)
+    names = [HUMAN if place == seat else name for place, name in enumerate(players)]
+    sight = Sight(shown, seat, names, labels, may_move=bool(turns), lingers=False)
+    board = board_for(game)(sight).draw()
+    height = float(board[1]["viewBox"].split()[-1])
+    caption = f"{title_of(game)}: an example position. Run this cell in Jupyter to play."
+    picture = el(
+        "svg",
+        el("title", caption),
+        board[2],
+        art.words(art.WIDTH / 2, height + 20, caption, "bf-ink"),
+        viewBox=f"0 0 {art.WIDTH} {height + 30:g}",
+        width=art.WIDTH,
+        class_="bf-board",
+        role="img",
+    )
+    return as_picture(picture, _BOARD_STYLES)
