@@ -8,9 +8,9 @@ is the prior, so a short search leaves the heuristic's move only on good evidenc
 
 import copy
 import math
-import time
 from collections.abc import Hashable, Mapping, Sequence
 from random import Random
+from time import monotonic
 from typing import NamedTuple
 
 from breadful.bots.base import SeatBot, any_of
@@ -81,7 +81,7 @@ class SearchBot(SeatBot):
 
     def _search(self, state: State, rng: Random) -> list[tuple[int, list[float]]]:
         """Each action with the returns that followed it, best first."""
-        started = time.monotonic()
+        started = monotonic()
         simulator: Simulator
         if self._adviser:
             simulator = PositionSimulator(state, self._adviser, rng)
@@ -92,7 +92,7 @@ class SearchBot(SeatBot):
 
         def progress() -> float:
             by_count = search.simulations / self.simulations if self.simulations else 0
-            by_time = (time.monotonic() - started) / self.seconds if self.seconds else 0
+            by_time = (monotonic() - started) / self.seconds if self.seconds else 0
             return max(by_count, by_time) if search.simulations else 0
 
         while (spent := progress()) < 1:

@@ -76,6 +76,7 @@ class Evidence:
 
     def close(self) -> dict[int, list[Spot]]:
         """Ends the evidence. Returns the cards that each hidden hand holds now."""
+        self.now = len(self._events)
         hands = {hand: [self.depart(hand) for _ in held[:]] for hand, held in self._held.items()}
         deadlines = {hand: [inf] * len(self.counts) for hand in hands}
         for time, event in reversed(list(enumerate(self._events))):
@@ -91,7 +92,7 @@ class Tracer:
     """Keeps a guess that fits closed evidence. Read it from each spot's `kind`."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self._rng, self._stays = evidence.rng, evidence.stays
+        self._rng, self._stays, self._now = evidence.rng, evidence.stays, evidence.now
         self._unseen = [spot for spot in evidence.deck if spot.known is None]
         # A trail begins at an unseen card of the deck, or where a known card enters a hand.
         known = [stay.arrival for stay in self._stays if stay.arrival.known is not None]
@@ -220,8 +221,8 @@ class Tracer:
             for stay in _trail(head):
                 events += [(stay.hand, stay.time, 1), (stay.hand, stay.departure.time, -1)]
         count, held = 1, 0
-        for _, _, change in sorted(events):
-            count *= held if change < 0 else 1
+        for _, time, change in sorted(events):
+            count *= held if change < 0 and time < self._now else 1
             held += change
         return count
 

@@ -78,3 +78,18 @@ def test_coin_flips_at_three_seats_tend_to_the_check_value_as_the_cap_grows():
     game = silent(players=3, max_rounds=7)
     values = bf.evaluate(game, bf.Strategy.uniform(game)).values
     assert values == pytest.approx((2 / 5, 3 / 10, 3 / 10), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "labels", "rounds", "ending"),
+    [
+        ({}, [SAFE, SAFE, SAFE], 1, "Baker matched by all"),
+        ({}, [SAFE, POISON, POISON, SAFE, POISON], 2, "last one standing"),
+        ({"ending": "collective"}, [SAFE, POISON, POISON], 1, "collective win"),
+        ({"max_rounds": 1}, [SAFE, POISON, POISON], 1, "cap reached"),
+    ],
+)
+def test_statistics_count_the_rounds_and_name_one_ending(parameters, labels, rounds, ending):
+    game = silent(players=3, **parameters)
+    facts = game.rules.statistics(play_labels(game, *labels).moment.position)
+    assert {name: value for name, value in facts.items() if value} == {"rounds": rounds, ending: 1}

@@ -60,3 +60,23 @@ def test_resampling_follows_bayes_rule():
     rng = random.Random(0)
     drawn = Counter(str(state.resample_from_infostate(1, rng.random)) for _ in range(2000))
     assert drawn["push poison; no flinch"] / 2000 == pytest.approx(1 / 5, abs=0.03)
+
+
+@pytest.mark.parametrize("tell", [Fraction(1, 5), Fraction(1, 2), Fraction(9, 10)])
+def test_check_values_with_a_tell(tell):
+    solution = bf.solve(bf.load("princess_bread", tell=tell))
+    assert solution.values[0] == (1 - tell) / (2 - tell)
+    assert solution.strategy["offerer: start"]["push poison"] == 1 / (2 - tell)
+
+
+@pytest.mark.parametrize("cost", [Fraction(0), Fraction(1, 3), Fraction(1), Fraction(5, 2)])
+def test_check_value_with_a_cost_of_lying(cost):
+    solution = bf.solve(bf.load("princess_bread", talk=True, lie_cost=cost))
+    assert solution.values[0] == max(0, (1 - cost) / 2)
+
+
+def test_statistics_tell_what_happened():
+    game = bf.load("princess_bread", talk=True, tell="1/2")
+    state = play_labels(game, "push poison", "say safe", "no flinch", "keep")
+    happened = [name for name, did in game.rules.statistics(state.moment.position).items() if did]
+    assert happened == ["offerer won", "poison pushed", "offerer lied"]
