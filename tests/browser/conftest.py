@@ -103,7 +103,7 @@ class Lab(Tab):
         if self.page.locator(f'body[data-jp-theme-name="JupyterLab {name}"]').count():
             return
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {name}"]')
+        self.page.wait_for_selector(f'[data-jp-theme-name="JupyterLab {name}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def clear(self):

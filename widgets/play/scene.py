@@ -92,7 +92,7 @@ def _score(host: Host, board: Board) -> Node:
     played = f"Score after {counted(len(match.games), 'game')}"
     played += f" ({match.abandoned} more left unfinished)" * bool(match.abandoned)
     totals = [
-        el("span", f"{board.name(seat)} ", el("strong", points(total)), class_="bf-chip")
+        el("span", f"{board.name(seat)}: ", el("strong", points(total)), class_="bf-chip")
         for seat, total in enumerate(match.score)
     ]
     return el("p", el("span", f"{played}:", class_="bf-muted"), totals, class_="bf-score")
