@@ -8,6 +8,7 @@ from breadful.errors import one_line
 from breadful.loading import Game, seat_names
 from breadful.rational import Number
 from breadful.tree import InfoState
+from breadful.tree.readers import distinct
 from breadful.widgets.shared.markup import Child, Node, el
 
 _LONGEST_STATE = 3000
@@ -38,7 +39,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def names_of(game: Game) -> list[str]:
-    return [one_line(name, 40) or f"seat {seat}" for seat, name in enumerate(seat_names(game))]
+    names = [one_line(name, 40) or f"seat {seat}" for seat, name in enumerate(seat_names(game))]
+    return [*distinct(names)]
 
 
 def label_text(label: str, width: int = 80) -> str:

@@ -107,7 +107,7 @@ def _span_in_words(span: Span) -> str:
 
 
 def has_curve(draft: Draft) -> bool:
-    return draft.is_zero_sum and len(draft.tree.mover) <= _MOST_NODES_FOR_CURVE
+    return draft.game_value is not None and len(draft.tree.mover) <= _MOST_NODES_FOR_CURVE
 
 
 def guarantee_curve(draft: Draft, state: InfoState, place: int, outcome: Outcome) -> Node:

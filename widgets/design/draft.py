@@ -20,18 +20,23 @@ Locks = dict[str, dict[str, Fraction]]
 class Draft:
     def __init__(self, tree: Tree, solution: Solution, seat: int) -> None:
         self.tree, self.game, self.seat = tree, solution.game, seat
-        self.first = self.solution = solution  # without locks; and the latest, which others play
+        self.first = self.solution = solution  # the other seats play the latest one
         self.solved = profile_of(solution.strategy, tree)
         self.plans = tree.uniform()  # what the sliders say, for every seat
         self.locked: set[tuple[InfoState, int]] = set()
-        self.is_zero_sum = tree.seats == 2 and tree.constant_sum is not None
         self.game_value = self._game_value()
 
     def _game_value(self) -> tuple[Number, ...] | None:
         """A solution that was handed in may be locked or rough, and then its values are not it."""
-        if not self.is_zero_sum:
+        if self.tree.seats != 2 or self.tree.constant_sum is None:
             return None
-        return (self.first if self.first.nash_conv == 0 else solve(self.game)).values
+        solution = self.solve({})
+        return solution.values if solution.nash_conv == 0 else None  # it may have been interrupted
+
+    def solve(self, locks: Locks) -> Solution:
+        if not locks and self.first.nash_conv == 0:
+            return self.first
+        return solve(self.game, lock=locks or None)
 
     def choices(self, seat: int) -> list[InfoState]:
         return [state for state in self.tree.states[seat] if len(state.actions) > 1]
@@ -50,6 +55,10 @@ class Draft:
         wanted = _probability(probability, state.name, state.labels[place])
         wanted = from_float(wanted) if isinstance(wanted, float) else wanted
         room = self.room(state, place)
+        if wanted != room and not self._free(state, place):
+            raise BreadfulError(
+                f"All other moves at {quoted(state.name)} are locked. Unlock one to make room."
+            )
         if wanted > room:
             raise BreadfulError(
                 f"The locks at {quoted(state.name)} leave at most {shown(room)} for "
@@ -72,7 +81,7 @@ class Draft:
     def _free(self, state: InfoState, place: int) -> list[int]:
         """The moves that give way. Of two, the other always must, locked or not."""
         others = [k for k in range(len(state.actions)) if k != place]
-        return [k for k in others if (state, k) not in self.locked] or others
+        return [k for k in others if (state, k) not in self.locked or len(others) == 1]
 
     def locks(self) -> Locks:
         locks: Locks = {}

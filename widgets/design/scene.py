@@ -97,7 +97,7 @@ def sliders(
     moves = [(state, k) for state in draft.choices(draft.seat) for k in range(len(state.actions))]
     if not moves:
         return el("div", note(f"{names[draft.seat]} has no choice to make in this game."))
-    picked, controls = pager.pick([f"{s.name} {s.labels[k]}" for s, k in moves], "of your moves")
+    picked, controls = pager.pick([f"{s.name} {s.labels[k]}" for s, k in moves], "moves")
     groups: dict[InfoState, list[Node]] = {}
     for state, place in map(moves.__getitem__, picked):
         row = _slider_row(draft, state, place, state_title(names, state), (state, place) == marked)
@@ -106,7 +106,7 @@ def sliders(
         el("div", el("h4", state_title(names, state)), rows, class_="bf-panel")
         for state, rows in groups.items()
     ]
-    return el("div", controls, panels)
+    return el("div", controls, el("div", panels, class_="bf-sliders"))
 
 
 def _slider_row(draft: Draft, state: InfoState, place: int, title: str, is_marked: bool) -> Node:

@@ -6,23 +6,23 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from breadful.display import Table
 from breadful.errors import BreadfulError
 from breadful.files import PathLike
 from breadful.loading import game_name
 from breadful.progress import reporting_to
 from breadful.rational import Number
 from breadful.solution import Solution
-from breadful.solvers.solving import solve
 from breadful.strategy.table import Strategy, from_profile
 from breadful.tree import InfoState
 from breadful.widgets.charts import PLOT_STYLES
-from breadful.widgets.charts.figures import brief, heading, names_of, note, table
+from breadful.widgets.charts.figures import brief, heading, names_of, note
 from breadful.widgets.charts.panel import Panel, control, menu, toolbar
 from breadful.widgets.charts.plot import Picture
 from breadful.widgets.design import diagrams, scene
-from breadful.widgets.design.draft import Draft
+from breadful.widgets.design.draft import Draft, Locks
 from breadful.widgets.shared.base import Drawing, Frame
-from breadful.widgets.shared.markup import Node, as_markup, as_picture, el
+from breadful.widgets.shared.markup import Node, as_picture, el
 
 _HELP = "Move a slider, or type a number such as 1/3. Lock a move to keep it when you solve."
 _SECONDS_BETWEEN_REPORTS = 0.3
@@ -94,8 +94,12 @@ class Designer(Frame):
     def solve(self) -> Solution:
         """Solve the game around the locks, and move the sliders and the opponents to the answer."""
         with self._mutex:
-            edits, locks = self._edits, self._draft.locks()
-        solution = solve(self._draft.game, lock=locks) if locks else self._draft.first
+            self._edits += 1
+            question = self._edits, self._draft.locks()
+        return self._solve(*question)
+
+    def _solve(self, edits: int, locks: Locks) -> Solution:
+        solution = self._draft.solve(locks)
         with self._mutex:
             if edits == self._edits:
                 self._draft.adopt(solution)
@@ -159,10 +163,11 @@ class Designer(Frame):
         with self._mutex:
             self._edits += 1
             self._say("Solving...")
-            self._worker = threading.Thread(target=self._solve, args=[self._edits], daemon=True)
+            question = self._edits, self._draft.locks()
+            self._worker = threading.Thread(target=self._work, args=question, daemon=True)
             self._worker.start()
 
-    def _solve(self, edits: int) -> None:
+    def _work(self, edits: int, locks: Locks) -> None:
         due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
         def report(progress: str) -> None:
@@ -176,7 +181,7 @@ class Designer(Frame):
 
         with self._showing_errors(), reporting_to(report):
             try:
-                self.solve()
+                self._solve(edits, locks)
             except _Overtaken:
                 pass
             except Exception:
@@ -196,8 +201,11 @@ class Designer(Frame):
     def _draw(self) -> None:
         draft, outcome, names = self._draft, self._outcome, self._names
         rounded = None if outcome.exact else note("These figures are computed in floating point.")
-        left = scene.sliders(draft, names, self._pagers["own"], self._marked())
-        right = el("div", self._diagram(), scene.replies(outcome, names, self._pagers["reply"]))
+        sliders = scene.sliders(draft, names, self._pagers["own"], self._marked())
+        diagram, replies = self._diagram(), scene.replies(outcome, names, self._pagers["reply"])
+        has_room = diagram is not None and len(draft.choices(draft.seat)) <= 2
+        left = el("div", sliders, replies if has_room else None, class_="bf-wider")
+        right = el("div", diagram, None if has_room else replies)
         self._panel.scene = el(
             "div",
             scene.tiles(draft, outcome),
@@ -230,10 +238,5 @@ class Designer(Frame):
         if (diagram := self._diagram()) is not None:
             return {"image/svg+xml": as_picture(diagram, PLOT_STYLES)}
         rows = [(name, brief(x), why) for name, x, why in scene.figures(self._draft, self._outcome)]
-        caption = f"A strategy for {self._names[self._draft.seat]} in {game_name(self._draft.game)}"
-        page = el(
-            "div",
-            table(caption, ["figure", "amount", "meaning"], rows),
-            class_="tex2jax_ignore mathjax_ignore",
-        )
-        return {"text/html": as_markup(page)}
+        whose = f"{self._names[self._draft.seat]} in {game_name(self._draft.game)}"
+        return {"text/html": Table([whose, "", ""], rows).html()}

@@ -68,7 +68,7 @@ def _situation(spot: Spot, names: Sequence[str]) -> list[Child]:
         el(
             "p",
             el("span", "Knows:" + ("\n" if "\n" in known else " "), class_="bf-muted"),
-            known,
+            "nothing yet" if known == "start" else known,
             class_="bf-knows" + " bf-board" * ("\n" in known),
         ),
         reach,

@@ -15,8 +15,8 @@ from breadful.widgets.shared.markup import Node, el
 
 STYLES = Path(__file__).with_name("tree.css")
 
-_MARGIN, _BEND, _HANDLE = 12, 24, 18
-_END_ROW, _NODE_ROW = 23, 42
+_MARGIN, _BEND, _HANDLE, _GUTTER = 12, 24, 18, 26
+_END_ROW, _NODE_ROW, _GAP = 22, 42, 5
 _LONGEST_LABEL = 30
 
 
@@ -63,7 +63,11 @@ class TreePicture:
             if spot.mover >= 0:
                 widest = max(text_width(self._title(spot)) + 14, text_width(self._value(spot), 11))
                 self._widths[spot.depth] = max(self._widths[spot.depth], widest)
-        steps = (edge + width + _HANDLE for edge, width in zip(edges, self._widths, strict=True))
+        linked = {spot.depth for spots in self._sets.values() if spots[1:] for spot in spots}
+        steps = (
+            edges[level] + self._widths[level] + _HANDLE + _GUTTER * (level in linked)
+            for level in range(levels)
+        )
         self._starts = [*accumulate(steps, initial=_MARGIN)]  # where a level's edges begin
         self._lefts = [start + edge for start, edge in zip(self._starts, edges, strict=False)]
         tips = (
@@ -77,7 +81,8 @@ class TreePicture:
     def _place_rows(self) -> None:
         self._ys: dict[Spot, int] = {}
         top = 30
-        for spot in self._spots:
+        for before, spot in pairwise([self._spots[0], *self._spots]):
+            top += _GAP * (spot.depth < before.depth)
             if not self._below[spot]:
                 is_slim = spot.mover == END and spot.parent and len(spot.parent.actions) > 1
                 row = _END_ROW if is_slim else _NODE_ROW
@@ -103,7 +108,8 @@ class TreePicture:
         )
 
     def _key(self) -> str:
-        return f"Payoffs: {one_line(', '.join(self._names), 70)}. Dashes join an information set."
+        seats = one_line(", ".join(self._names), 70)
+        return f"A diamond is chance. Dashes join an information set. Payoffs are to {seats}."
 
     def _move(self, spot: Spot) -> str:
         return label_text(spot.label, _LONGEST_LABEL)
@@ -151,7 +157,7 @@ class TreePicture:
                 (self._lefts[spot.depth] + self._widths[spot.depth] - 6, self._ys[spot])
                 for spot in pair
             )
-            bow = 0 if y2 - y1 <= 2 * _END_ROW + 4 else min(22 + (y2 - y1) // 9, 64)
+            bow = 0 if y2 - y1 <= 2 * _END_ROW + 4 else min(40 + (y2 - y1) // 16, 70)
             ease = min(y2 - y1, 240) // 4
             course = f"M{x1} {y1}C{x1 + bow} {y1 + ease} {x2 + bow} {y2 - ease} {x2} {y2}"
             links.append(el("path", d=course, class_=f"bf-link {ink(members[0].mover)}{chosen}"))

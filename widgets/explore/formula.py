@@ -11,6 +11,7 @@ from breadful.rational import to_float, to_fraction
 from breadful.solvers.symbolic.formula import Formula
 from breadful.solvers.symbolic.points import Point
 from breadful.solvers.symbolic.solution import Curve, SymbolicSolution
+from breadful.tree.readers import distinct
 from breadful.widgets.charts import PLOT_STYLES
 from breadful.widgets.charts.figures import brief, heading, knowledge, label_text, table
 from breadful.widgets.charts.panel import slider, text_box
@@ -62,8 +63,9 @@ class FormulaExplorer(Explorer):
         values = dict(zip(self._names, self._solution._value_curves, strict=True))
         columns = [el("div", self._value_plot(), self._formulas("value to", values))]
         if spot := next((s for s in self._near_selection() if s.mover >= 0), None):
-            curves = self._solution._curves.get(spot.text, {})
-            curves = {label_text(k, 30): c for k, c in [*curves.items()][:_MOST_CURVES]}
+            row = self._solution._curves.get(spot.text, {})
+            labels = distinct([label_text(label, 30) for label in row][:_MOST_CURVES])
+            curves = dict(zip(labels, row.values(), strict=False))
             who = self._names[spot.mover]
             title = f"{who}: {one_line(knowledge(who, spot.text))}"
             plot = self._plot(title, Axis("probability", -0.04, 1.04), curves)

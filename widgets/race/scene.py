@@ -87,8 +87,12 @@ def standings(contest: Contest, exact: Solution | None, names: Sequence[str]) ->
             "is not for two seats with a constant sum, so it has no single exact answer, and CFR "
             "may never reach an equilibrium."
         )
-    header = ["variant", "NashConv of average", "of current", f"value to {names[0]}"]
-    return el("div", table("Standings", header, rows), note(remark))
+    header = ["variant", "average", "current", f"value to {names[0]}"]
+    return el(
+        "div",
+        table("NashConv of each strategy, and the average's value", header, rows),
+        note(remark),
+    )
 
 
 def _in_full(value: Number) -> str:

@@ -1,0 +1,117 @@
+"""explore, design and race in JupyterLab."""
+
+import pytest
+
+from tests.widgets.views.driving import HOSTILE, hostile_game
+
+
+@pytest.fixture
+def expect(lab):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+def test_the_tree_folds_and_is_walked_by_mouse_and_keyboard(lab, expect):
+    output = lab.run("bf.explore(bf.solve('kuhn_poker'))")
+    nodes, selected = output.get_by_role("treeitem"), output.locator('[aria-selected="true"]')
+    expect(nodes).to_have_count(58)
+    nodes.nth(1).locator(".bf-handle").click()
+    expect(nodes).to_have_count(40)
+    expect(selected).to_be_focused()
+    for key, name in [
+        ("ArrowDown", "Deal:1, probability 1/3. Chance"),
+        ("ArrowRight", "Deal:0, probability 1/2. seat 0"),
+    ]:
+        lab.page.keyboard.press(key)
+        expect(selected).to_contain_text(name)
+        expect(selected).to_be_focused()
+    lab.page.keyboard.press("Enter")
+    expect(nodes).to_have_count(32)
+
+    panel = output.get_by_role("region", name="The selected node")
+    for heading in ("seat 1 to move", "The game is over"):
+        panel.get_by_role("button", name="Bet", exact=True).press("Enter")
+        expect(panel.get_by_role("heading")).to_contain_text(heading)
+    expect(panel.get_by_role("button", name="Back")).to_be_focused()
+
+
+def test_leduc_zooms_and_pans(lab, expect):
+    output = lab.run("bf.explore(bf.solve('leduc_poker'))")
+    tree, canvas = output.get_by_role("tree"), output.locator(".bf-canvas")
+    output.get_by_role("button", name="Unfold from here").click()
+    expect(output.get_by_role("treeitem").nth(300)).to_be_attached()
+    width = tree.bounding_box()["width"]
+    output.get_by_role("button", name="Zoom in").click()
+    assert tree.bounding_box()["width"] == pytest.approx(1.25 * width, rel=0.01)
+
+    canvas.scroll_into_view_if_needed()
+    top, box = canvas.evaluate("canvas => canvas.scrollTop"), canvas.bounding_box()
+    lab.page.mouse.move(box["x"] + 6, box["y"] + 150)
+    lab.page.mouse.down()
+    lab.page.mouse.move(box["x"] + 6, box["y"] + 50)
+    lab.page.mouse.up()
+    assert canvas.evaluate("canvas => canvas.scrollTop") == pytest.approx(top + 100, abs=2)
+    output.get_by_role("button", name="Fit").click()
+    assert tree.bounding_box()["height"] <= box["height"]
+
+
+def test_a_slider_moves_along_the_formula(lab, expect):
+    output = lab.run("bf.explore(bf.solve_symbolic('princess_bread', 'tell', (0, 1)))")
+    output.get_by_role("slider", name="tell").fill("40")
+    expect(output.get_by_role("row", name="offerer (1 - tell)/(2 - tell) 2/5")).to_be_visible()
+    expect(output.get_by_role("treeitem").first).to_contain_text("value 2/5")
+    expect(output.get_by_role("textbox", name="Value of tell")).to_have_value("1/3")
+
+
+def test_a_strategy_is_designed_locked_and_solved_beside_another(lab, expect):
+    other, output = (lab.run("bf.design('princess_bread')") for _ in range(2))
+    poison, tiles = output.get_by_role("slider", name="push poison"), output.locator(".bf-tiles")
+    for _ in range(20):  # faster than the kernel answers
+        poison.press("ArrowRight")
+    expect(tiles).to_contain_text("Exploitability1/5")
+    expect(output.get_by_role("slider", name="push safe")).to_have_value("30")
+    expect(poison).to_be_focused()
+
+    box = output.get_by_role("textbox", name="push poison")
+    box.fill("seven")
+    box.press("Enter")
+    expect(output.get_by_role("alert")).to_contain_text("must be a number")
+    expect(box).to_have_value("0.7")
+    box.fill("2/3")
+    box.press("Enter")
+    expect(poison).to_have_value("67")
+
+    output.get_by_role("button", name="Lock push poison").click()
+    output.get_by_role("button", name="Solve the rest").click()
+    expect(output).to_contain_text("The lock costs offerer 1/6")
+    expect(output.get_by_role("img", name="Equilibria: 1/2 and 1/2")).to_be_visible()
+    expect(other.locator(".bf-tiles")).to_contain_text("Exploitability0")
+
+
+def test_a_race_steps_runs_and_starts_again(lab, expect):
+    output = lab.run("bf.race('kuhn_poker')")
+    output.get_by_role("button", name="10 steps").click()
+    expect(output.get_by_role("status")).to_contain_text("Iteration 10,")
+    output.get_by_label("Look inside").select_option("dcfr")
+    expect(output).to_contain_text("dcfr after 10 iterations")
+    output.get_by_role("button", name="Run").click()
+    expect(output.get_by_role("status")).not_to_contain_text("Iteration 10, ")
+    output.get_by_role("button", name="New random start").click()
+    expect(output.get_by_role("status")).to_have_text("Iteration 0, from random start 1")
+    expect(output.get_by_role("button", name="Run")).to_be_visible()
+
+
+def test_hostile_labels_stay_text_and_nothing_overflows_a_tablet(lab, expect):
+    hostile_game(lab.folder)
+    size = lab.page.viewport_size
+    lab.page.set_viewport_size({"width": 768, "height": 1024})
+    try:
+        for widget in ("explore", "design", "race"):
+            frame = lab.run(f"bf.{widget}('game.efg')").locator(".bf-frame")
+            expect(frame.locator("table").first).to_be_visible()
+            expect(frame).to_contain_text(HOSTILE)
+            expect(frame.locator("img, mjx-container")).to_have_count(0)
+            assert frame.evaluate("frame => frame.scrollWidth <= frame.clientWidth + 1")
+    finally:
+        lab.page.set_viewport_size(size)
