@@ -53,7 +53,7 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
         return ("utf-32",)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return ("utf-16",)
-    if b"\0" in (head := data[:400]):  # UTF-16 without its mark
+    if (head := data[:400]).count(0) > len(head) / 10:  # UTF-16 without its mark
         return ("utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be",)
     return "utf-8", "cp1252"
 

@@ -1,6 +1,7 @@
 """What a spreadsheet is read into."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from breadful.errors import BreadfulError, TooLargeError, one_line
@@ -62,7 +63,9 @@ class Sheet(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    return " ".join((text if text.isascii() else text.translate(_INVISIBLE)).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
 
 
 def too_many_cells(source: str) -> TooLargeError:

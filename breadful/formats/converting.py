@@ -1,6 +1,6 @@
 """Writing any game out as a tree or as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import chain, product
 from math import lcm, prod
@@ -26,8 +26,7 @@ def as_tree(game: Game) -> GameTree:
     if type(rules) is TreeRules:
         return rules.tree
     walked = tree_of(game)
-    # Gambit refuses some labels. Those of a table stay as they are, so that nothing is lost.
-    label = str if isinstance(rules, TableRules) else _fit_for_gambit
+    label = _labeller(game)
     tree = GameTree(_heading(game))
     outcomes = [Outcome(n, "", tuple(map(to_exact, p))) for n, p in enumerate(walked.payoffs, 1)]
     endings = walked.payoff_id.tolist()
@@ -52,9 +51,17 @@ def as_tree(game: Game) -> GameTree:
     return tree
 
 
+def _is_given_as_data(game: Game) -> bool:
+    return type(getattr(game, "rules", None)) in (TreeRules, TableRules)
+
+
+def _labeller(game: Game) -> Callable[[str], str]:
+    """Gambit refuses some labels. Those from a file stay as they are, so that nothing is lost."""
+    return str if _is_given_as_data(game) else _fit_for_gambit
+
+
 def _heading(game: Game) -> Heading:
-    rules = getattr(game, "rules", None)
-    if type(rules) in (TreeRules, TableRules):
+    if _is_given_as_data(game):
         heading: Heading = game.rules.heading
         return heading
     players = tuple(map(_fit_for_gambit, seat_names(game)))
@@ -83,7 +90,8 @@ def as_table(game: Game) -> PayoffTable:
             "cells. Save it as .efg."
         )
     plans = [_plans(tree.states[seat], later[seat]) for seat in range(tree.seats)]
-    labels = tuple(_plan_labels(tree.states[seat], plans[seat]) for seat in range(tree.seats))
+    pairs = zip(tree.states, plans, strict=True)
+    labels = tuple(_plan_labels(states, own, _labeller(game)) for states, own in pairs)
     return PayoffTable(_heading(game), labels, _expected_payoffs(tree, plans))
 
 
@@ -116,11 +124,11 @@ def _plans(states: Sequence[InfoState], later: list[list[InfoState]]) -> list[tu
     return after(0)
 
 
-def _plan_labels(states: Sequence[InfoState], plans: list[tuple[int, ...]]) -> tuple[str, ...]:
+def _plan_labels(states: Sequence[InfoState], plans: list[tuple[int, ...]], fit: Callable[[str], str]) -> tuple[str, ...]:
     steps = [""]
     for state in states:
         where = f" at [{state.text}]" if len(states) > 1 else ""
-        steps += [_fit_for_gambit(label + where) for label in state.labels]
+        steps += [fit(label + where) for label in state.labels]
     return tuple(", ".join(steps[sequence] for sequence in plan[1:]) or "wait" for plan in plans)
 
 

@@ -10,8 +10,7 @@ from breadful.formats.model import Payoffs
 from breadful.formats.sheet_numbers import NumberReader, is_one_number, plain
 
 _LIKE_A_PAYOFF = re.compile(r"[-+(\[ .,]*\d(?:[-+\d ,.;/%'()\[\]]|[eE](?=[-+\d]))*", re.ASCII)
-# Nobody writes a pair as -0,5 or 0,05, or with two commas.
-_SURELY_ONE = re.compile(r"-0,.*|.*,0\d.*|.*,.*,.*|.*\..*,.*")
+_SURELY_ONE = re.compile(r"-0,.*|.*,0\d.*")  # nobody writes a pair as -0,5 or 0,05
 
 
 class _Parts(NamedTuple):
@@ -97,7 +96,11 @@ def _has_pairs(sheet: Sheet, parts: dict[Cell, _Parts]) -> bool:
     if singles and (sheet.delimiter in (";", "\t") or is_grouped):
         return False
     cell, text = next(iter(doubts.items()))
-    one = text.replace(",", "" if "." in text else ".")
+    one = (
+        text.replace(".", "").replace(",", ".")
+        if "." not in text.partition(",")[2]
+        else text.replace(",", "")
+    )
     raise sheet.error(
         cell,
         f"{_shown(cell)} could be a pair of payoffs or one number with a decimal comma. Write "

@@ -16,7 +16,7 @@ from breadful.formats.tokens import spelled
 _SUMMARY = re.compile(
     r"(grand |sub)?totals?|sum|average|mean|(row|col|column) (min|max)\w*|maximin|minimax", re.I
 )
-_NOTE = re.compile(r"#|\*|//|(notes?|source|exported|generated)\b", re.IGNORECASE)
+_NOTE = re.compile(r"#|\*|//|```|(notes?|source|exported|generated)\b", re.IGNORECASE)
 _LAYOUT = "Column labels go on top, after an empty corner cell, and row labels on the left."
 
 
@@ -102,8 +102,8 @@ def _find_header(sheet: Sheet, left: int, columns: list[int]) -> int:
             if is_full and left not in cells and len(columns) == 1:
                 return place
             break
-        elif is_full and (left not in cells or "\\" in cells[left].text):
-            top = place
+        elif is_full and _is_clearly_a_header(cells, left, columns):
+            top = place  # the row above was a wide title, or the column player's name
     if top is None:
         raise sheet.error(rows[0].cells[0], f"no row has a label for every column. {_LAYOUT}")
     cells = rows[top].by_column()
@@ -114,6 +114,11 @@ def _find_header(sheet: Sheet, left: int, columns: list[int]) -> int:
             unlabelled = next((column for column in columns if column not in labels), columns[0])
             raise _unlabelled(sheet, cells[unlabelled])
     return top
+
+
+def _is_clearly_a_header(cells: dict[int, Cell], left: int, columns: list[int]) -> bool:
+    has_a_corner = left not in cells or "\\" in cells[left].text
+    return has_a_corner and len({cells[column].text for column in columns}) == len(columns)
 
 
 def _unlabelled(sheet: Sheet, cell: Cell) -> BreadfulError:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, islice
 
@@ -48,7 +47,7 @@ def read_sheets(data: bytes, source: str) -> list[Sheet]:
 
 
 def _read_text(text: str, source: str) -> Sheet:
-    text = unicodedata.normalize("NFC", text).rstrip("\x1a")
+    text = text.rstrip("\x1a")
     if stated := _STATED_DELIMITER.match(text):  # Excel does not show this line
         text, delimiter = text[stated.end() :], stated[1]
     else:
@@ -106,7 +105,7 @@ def _text(raw: str) -> str:
     return tidy(unguarded(raw))
 
 
-def _fit(sample: str, delimiter: str) -> tuple[int, int]:
+def _fit(sample: str, delimiter: str) -> tuple[int, int, bool]:
     """The longest run of rows that it splits into equally many cells, and how many it splits."""
     records: list[list[str]] = []
     try:
@@ -117,4 +116,4 @@ def _fit(sample: str, delimiter: str) -> tuple[int, int]:
     padded = [len(record) for record in records]
     trimmed = [max(k for k, text in enumerate(record, 1) if text.strip()) for record in records]
     runs = (len(list(run)) for widths in (padded, trimmed) for w, run in groupby(widths) if w > 1)
-    return max(runs, default=0), sum(width > 1 for width in padded)
+    return max(runs, default=0), sum(width > 1 for width in padded), delimiter in sample

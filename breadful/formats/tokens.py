@@ -125,7 +125,7 @@ class Tokens:
         return tuple(found)
 
     def heading(self, kind: str, version: str) -> Heading:
-        opening = f"a file that starts with {kind} {version} R"
+        opening = f"the opening {kind} {version} R"
         for allowed in ((kind,), (version,), ("R", "D")):
             if self.next.upper() not in allowed:
                 raise self.unexpected(opening)

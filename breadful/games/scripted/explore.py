@@ -2,6 +2,7 @@
 
 import copy
 import statistics
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
@@ -12,7 +13,7 @@ from breadful.formats.model import GameTree, Heading, InfoSet, Outcome, Payoffs
 from breadful.games.rules import CHANCE, END, Seen
 from breadful.games.scripted.questions import Asked, Checker, alike
 from breadful.games.scripted.table import Question, Table
-from breadful.games.scripted.watch import Line, Mistake, Watch, random_states
+from breadful.games.scripted.watch import Line, Mistake, Watch, line_of, random_states
 from breadful.progress import Progress
 from breadful.tree.size import node_limit
 
@@ -118,7 +119,7 @@ class _Explorer:
                 name: copy.deepcopy(value) if isinstance(value, list | dict | set) else value
                 for name, value in values.items()
             }
-        result = self.watch.call(Table(self), values)
+        result = self.watch.call(Table(self._answer), values)
         if self.mistake:  # the function caught it
             raise self.mistake
         if self.calls < len(self.trail):
@@ -154,19 +155,19 @@ class _Explorer:
         self.mistake = Mistake(problem, line)
         raise self.mistake from None
 
-    def answer(self, question: Question, line: Line) -> Any:
+    def _answer(self, question: Question) -> Any:
         if self.mistake:
             raise self.mistake
         if self.calls == len(self.trail):
-            self.trail.append(self._new_step(question, line))
+            self.trail.append(self._new_step(question, line_of(sys._getframe(2))))
         step = self.trail[self.calls]
         asked = step.asked
         if not alike(question, step.question):
-            asked = self._check(question, line)
+            asked = self._check(question, line := line_of(sys._getframe(2)))
             if (asked, list(asked.places)) != (step.asked, list(step.asked.places)):
                 self._fail(_NOT_THE_SAME, line)
         self.calls += 1
-        return question.options[asked.places[step.labels[step.taken]]]
+        return question[2][asked.places[step.labels[step.taken]]]
 
     def _check(self, question: Question, line: Line) -> Asked:
         try:

@@ -1,29 +1,17 @@
 """The table that a scripted game's function is handed."""
 
-import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from enum import Enum
-from typing import Any, NamedTuple, Protocol, TypeVar
-
-from breadful.games.scripted.watch import Line
+from typing import Any, TypeAlias, TypeVar
 
 Option = TypeVar("Option")
 
 _MOST_OPTIONS = 100_000
 
 
-class Question(NamedTuple):
-    """One call of the table, as the function made it."""
-
-    verb: str
-    seat: Any
-    options: Any  # a list, if what was given could be made one
-    weights: list[Any] | None
-    seen_by: Any
-
-
-class Dealer(Protocol):
-    def answer(self, question: Question, line: Line) -> Any: ...
+# One call of the table, as the function made it: verb, seat, options, weights and who sees it.
+# A plain tuple, because every play asks its questions again, under a tracer that slows each call.
+Question: TypeAlias = tuple[str, Any, Any, list[Any] | None, Any]
 
 
 class Table:
@@ -32,35 +20,27 @@ class Table:
     `seen_by` and `to` take a seat or a list of seats. Left out, they mean everyone.
     """
 
-    __slots__ = ("_dealer",)
+    __slots__ = ("_answer",)
 
-    def __init__(self, dealer: Dealer) -> None:
-        self._dealer = dealer
+    def __init__(self, answer: Callable[[Question], Any]) -> None:
+        self._answer = answer
 
     def choose(self, seat: int | str, options: Iterable[Option], seen_by: Any = None) -> Option:
         """The option that this seat picks. The seat itself always knows what it picked."""
-        picked: Option = self._ask("choose", seat, _listed(options), None, seen_by)
+        audience = None if seen_by is None else _listed(seen_by)
+        picked: Option = self._answer(("choose", seat, _listed(options), None, audience))
         return picked
 
     def chance(self, options: Iterable[Option], seen_by: Any = None) -> Option:
         """A draw from a list of equally likely options, or from {option: weight}."""
-        drawn: Option
-        if isinstance(options, Mapping):
-            drawn = self._ask("chance", None, list(options), list(options.values()), seen_by)
-        else:
-            drawn = self._ask("chance", None, _listed(options), None, seen_by)
+        audience = None if seen_by is None else _listed(seen_by)
+        weights = list(options.values()) if isinstance(options, Mapping) else None
+        drawn: Option = self._answer(("chance", None, _listed(options), weights, audience))
         return drawn
 
     def show(self, news: object, to: Any = None) -> None:
         """Tell seats something, such as a card that was hidden until now."""
-        self._ask("show", None, [news], None, to)
-
-    def _ask(self, verb: str, seat: Any, options: Any, weights: Any, seen_by: Any) -> Any:
-        caller = sys._getframe(2)
-        if seen_by is not None:
-            seen_by = _listed(seen_by)
-        question = Question(verb, seat, options, weights, seen_by)
-        return self._dealer.answer(question, Line(caller.f_code.co_filename, caller.f_lineno))
+        self._answer(("show", None, [news], None, None if to is None else _listed(to)))
 
 
 def _listed(given: Any) -> Any:
