@@ -90,18 +90,22 @@ def _may_open_a_file(text: str) -> bool:
     name, written = _split(text)
     if name in BUILT_IN:
         return False
+    if name in SCRIPTED:  # there is no telling what its function does with text
+        return not all(re.fullmatch(r"-?\d[\d./]*|True|False", str(v)) for v in written.values())
     kind = next((k for k in pyspiel.registered_games() if k.short_name == name), None)
     defaults = kind.parameter_specification if kind else {}
     for key, value in written.items():
         default = defaults.get(key)
         if isinstance(default, dict) and _may_open_a_file(str(value)):
             return True
-        if isinstance(default, str) and value != default:
-            # Some games print an inner game and parse it again, so text must not smuggle one in.
-            is_plain = _PLAIN_TEXT.fullmatch(key) and not re.search("[()=]", str(value))
-            if not (is_plain or (name in SCRIPTED and re.fullmatch(r"-?\d+/\d+", default))):
-                return True
+        if isinstance(default, str) and value != default and not _is_plain_text(key, str(value)):
+            return True
     return False
+
+
+def _is_plain_text(key: str, value: str) -> bool:
+    # Some games print an inner game and parse it again, so text must not smuggle one in.
+    return bool(_PLAIN_TEXT.fullmatch(key)) and not re.search("[()=]", value)
 
 
 def _split(text: str) -> tuple[str, dict[str, object]]:

@@ -124,7 +124,9 @@ def _plans(states: Sequence[InfoState], later: list[list[InfoState]]) -> list[tu
     return after(0)
 
 
-def _plan_labels(states: Sequence[InfoState], plans: list[tuple[int, ...]], fit: Callable[[str], str]) -> tuple[str, ...]:
+def _plan_labels(
+    states: Sequence[InfoState], plans: list[tuple[int, ...]], fit: Callable[[str], str]
+) -> tuple[str, ...]:
     steps = [""]
     for state in states:
         where = f" at [{state.text}]" if len(states) > 1 else ""

@@ -16,7 +16,7 @@ from breadful.formats.tokens import spelled
 _SUMMARY = re.compile(
     r"(grand |sub)?totals?|sum|average|mean|(row|col|column) (min|max)\w*|maximin|minimax", re.I
 )
-_NOTE = re.compile(r"#|\*|//|```|(notes?|source|exported|generated)\b", re.IGNORECASE)
+_NOTE = re.compile(r"#(?!\d)|\*|//|```|(notes?|source|exported|generated)\b", re.IGNORECASE)
 _LAYOUT = "Column labels go on top, after an empty corner cell, and row labels on the left."
 
 

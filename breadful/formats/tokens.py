@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from breadful.errors import BreadfulError, TooLargeError, one_line
-from breadful.formats.limits import MAX_PLAYERS
+from breadful.formats.limits import MAX_CELLS, MAX_PLAYERS
 from breadful.formats.model import Heading, Payoffs
 from breadful.games.rules import Exact
 from breadful.rational import parse_exact, written
@@ -86,12 +86,14 @@ class Tokens:
     def optional_label(self) -> str:
         return self.label("a label") if self.at_label else ""
 
-    def labels(self, what: str) -> tuple[str, ...]:
+    def labels(self, what: str, most: int = MAX_CELLS) -> tuple[str, ...]:
         """A list in braces."""
         self.expect("{", f"before {what}")
         found = []
         while not self.skip("}"):
             found.append(self.label(f"'}}' or one of {what}"))
+            if len(found) > most:
+                raise TooLargeError(f"{what} are more than the limit of {most:,}.")
         return tuple(found)
 
     def whole(self, what: str) -> int:
@@ -114,13 +116,13 @@ class Tokens:
 
     def payoffs(self, players: int) -> Payoffs:
         """The numbers up to a closing brace."""
-        found = []
-        while not self.skip("}"):
+        found: list[Exact] = []
+        while len(found) <= players and not self.skip("}"):
             found.append(self.number("a payoff or '}'"))
         if len(found) != players:
             raise BreadfulError(
                 f"an outcome needs one payoff for each player, which makes {players}, but this "
-                f"one has {len(found)}."
+                f"one has {'more' if len(found) > players else len(found)}."
             )
         return tuple(found)
 
@@ -131,11 +133,9 @@ class Tokens:
                 raise self.unexpected(opening)
             self.take()
         title = self.label("the game's title")
-        players = self.labels("the players' names")
+        players = self.labels("the players' names", MAX_PLAYERS)
         if not players:
             raise BreadfulError("the game has no players. Name at least one between the braces.")
-        if len(players) > MAX_PLAYERS:
-            raise TooLargeError(f"the game has more players than the limit of {MAX_PLAYERS:,}.")
         return Heading(title, players, self.optional_label())
 
 

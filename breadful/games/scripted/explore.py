@@ -48,21 +48,23 @@ class _Step:
 def explore(
     function: Callable[..., Any], heading: Heading, values: Mapping[str, Any], checker: Checker
 ) -> Explored:
-    states = random_states()
-    explorer = _Explorer(Watch(function), heading, values, checker)
-    try:
+    def attempt(seek_draws: bool) -> Explored | BreadfulError:
+        explorer = _Explorer(Watch(function, seek_draws), heading, values, checker)
         try:
-            explored = explorer.explore()
-        finally:
-            if random_states() != states:  # whatever else went wrong, this is the likely cause
-                explorer = _Explorer(Watch(function, seek_draws=True), heading, values, checker)
-                explorer.explore()
-    except Mistake as mistake:
-        moves = [step.labels[step.taken] for step in explorer.played() if step.asked.mover != END]
-        after = f" The moves so far: {one_line(', '.join(moves), 120)}" if moves else ""
-        message = f"{function.__name__}, {mistake.line}: {mistake.problem}{after}"
-        raise BreadfulError(message) from mistake.__cause__
-    return explored
+            return explorer.explore()
+        except Mistake as mistake:
+            return explorer.explained(mistake)
+
+    states = random_states()
+    result = attempt(seek_draws=False)
+    if random_states() != states:  # whatever else went wrong, this is the likely cause
+        found = attempt(seek_draws=True)
+        # Another thread may have drawn, but it would hardly do so twice at the same point.
+        if isinstance(found, BreadfulError) and str(found) == str(attempt(seek_draws=True)):
+            result = found
+    if isinstance(result, BreadfulError):
+        raise result
+    return result
 
 
 class _Explorer:
@@ -84,8 +86,15 @@ class _Explorer:
         self.sampler: Random | None = None
         self.mistake: Mistake | None = None
 
-    def played(self) -> list[_Step]:
-        return self.trail[: self.calls]
+    def explained(self, mistake: Mistake) -> BreadfulError:
+        played = self.trail[: self.calls]
+        moves = [step.labels[step.taken] for step in played if step.asked.mover != END]
+        after = f" The moves so far: {one_line(', '.join(moves), 120)}" if moves else ""
+        error = BreadfulError(
+            f"{self.tree.heading.title}, {mistake.line}: {mistake.problem}{after}"
+        )
+        error.__cause__ = mistake.__cause__  # the function's own exception, with its traceback
+        return error
 
     def explore(self) -> Explored:
         limit, plays, trail = node_limit(), 0, self.trail
