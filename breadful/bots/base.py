@@ -9,7 +9,7 @@ import pyspiel
 
 from breadful.errors import BreadfulError
 from breadful.games.rules import Move, Rules
-from breadful.loading import Game, State
+from breadful.loading import Game, State, game_name
 from breadful.strategy import Strategy
 
 Item = TypeVar("Item")
@@ -53,6 +53,9 @@ class SeatBot(pyspiel.Bot):  # type: ignore[misc]
         raise NotImplementedError
 
     def _require_turn(self, state: State) -> None:
+        shown = state.moment.rules if hasattr(state, "moment") else None
+        if type(shown) is not type(getattr(self.game, "rules", None)):
+            raise BreadfulError(f"This bot plays {game_name(self.game)}, not this state's game.")
         if state.current_player() != self.seat:
             if state.is_simultaneous_node():
                 raise BreadfulError("This bot plays the game turn by turn. Use it with bot.game.")

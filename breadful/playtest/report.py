@@ -1,7 +1,5 @@
 """The result of a playtest, as a table, a plot and CSV."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 from breadful.display import Page, Table
 from breadful.errors import one_line
 from breadful.files import PathLike, write_atomically
+from breadful.formats.csv_writing import csv_text
 from breadful.intervals import Mean, mean_of
 from breadful.loading import Game, game_name, seat_names
 
@@ -63,14 +62,12 @@ class Playtest(Page):
         """The figures as CSV, one to a row. With a path, it is also written there."""
         rows = [(self._measure, seat, bot, mean) for seat, bot, mean in self._seats()]
         rows += [(name, "", "", mean) for name, mean in self.statistics.items()]
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["game", "games", "seed", "figure", "seat", "bot", "mean", "low", "high"])
-        run = _as_text(game_name(self.game)), self.games, self.seed
-        writer.writerows((*run, *map(_as_text, names), *mean) for *names, mean in rows)
+        header = "game", "games", "seed", "figure", "seat", "bot", "mean", "low", "high"
+        run = game_name(self.game), self.games, self.seed
+        text = csv_text([header, *((*run, *names, *mean) for *names, mean in rows)])
         if path is not None:
-            write_atomically(path, text.getvalue())
-        return text.getvalue()
+            write_atomically(path, text)
+        return text
 
     def plot(self) -> "Figure":
         """The seats' results, the lengths of the games, and how often each thing happened."""
@@ -112,9 +109,3 @@ def summarise(
 def _cells(mean: Mean, as_percent: bool = False) -> tuple[str, str]:
     form = ".1%" if as_percent else ".3f" if abs(mean.value) < 2 else ".1f"
     return f"{mean.value:{form}}", f"{mean.low:{form}} to {mean.high:{form}}"
-
-
-def _as_text(cell: object) -> str:
-    """A spreadsheet would run a name that begins like a formula."""
-    text = one_line(cell)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -23,7 +23,7 @@ MAX_GAMES = 10_000_000
 # A clock would make the results depend on the machine, and a second a move would take hours.
 DEFAULT_SIMULATIONS = 100
 
-_BATCHES = 200
+_BATCHES = 64
 _LARGEST_BATCH = 2000
 
 

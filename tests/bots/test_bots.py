@@ -164,6 +164,8 @@ def test_a_bad_request_says_what_to_mend(game, kind, options, message):
         bf.bot(game, kind, **options)
 
 
-def test_a_bot_does_not_answer_for_another_seat():
+def test_a_bot_does_not_answer_for_another_seat_or_game():
+    with pytest.raises(bf.BreadfulError, match="not this state's game"):
+        bf.bot("princess_bread", "liar").step(bf.load("meet_your_baker").new_initial_state())
     with pytest.raises(bf.BreadfulError, match="not that seat's turn"):
         bf.bot("princess_bread", seat=1).step(bf.load("princess_bread").new_initial_state())

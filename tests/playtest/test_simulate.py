@@ -145,13 +145,23 @@ def test_table_csv_and_plot_show_the_same_figures(tmp_path):
     result = bf.simulate("penny_breadful", games=100)
     assert f"{result.values[1]:.3f}" in str(result) and "wipe-out" in result._repr_html_()
     text = result.to_csv(tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == text
+    assert (tmp_path / "out.csv").read_bytes().decode() == text
     rows = list(csv.DictReader(io.StringIO(text)))
     assert [(float(row["low"]), float(row["high"])) for row in rows[:3]] == list(result.intervals)
     assert [row["figure"] for row in rows[3:]] == list(result.statistics)
     seats, lengths, _ = result.plot().axes
     assert tuple(bar.get_width() for bar in seats.patches) == result.values
     assert sum(bar.get_height() for bar in lengths.patches) == 100
+
+
+def test_a_students_own_game_can_be_playtested_and_searched():
+    @bf.game(players=2)
+    def guessing(table):
+        coin = table.chance({"heads": 0.9, "tails": 0.1}, seen_by=[1])
+        return (1, 0) if table.choose(0, ["heads", "tails"]) == coin else (0, 1)
+
+    low, high = bf.simulate(guessing, "search(simulations=20)", 100).intervals[0]
+    assert 0.5 < low < 0.9 < high
 
 
 def test_a_name_that_looks_like_a_formula_stays_text_in_csv():
@@ -171,7 +181,7 @@ def test_the_command_prints_the_same_table_and_writes_the_files(tmp_path, capsys
     assert main(["simulate", "princess_bread", "talk=True", *flags]) == 0
     result = bf.simulate(strategy.game, ["search(simulations=2,seconds=60)", strategy], 20, 2)
     assert capsys.readouterr().out == f"{result}\n"
-    assert (tmp_path / "a.csv").read_text() == result.to_csv()
+    assert (tmp_path / "a.csv").read_bytes().decode() == result.to_csv()
     assert "<svg" in (tmp_path / "a.svg").read_text()
 
 

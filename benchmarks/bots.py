@@ -1,0 +1,116 @@
+"""How strong the bots are, and how the search compares with OpenSpiel's Python ISMCTS.
+
+python -m benchmarks.bots [GAME ...] [--effort 1] [--peer]
+"""
+
+import argparse
+import random
+import time
+
+import numpy as np
+from open_spiel.python.algorithms import ismcts, mcts
+
+import breadful as bf
+from breadful.bots.base import by_weight
+from breadful.intervals import mean_of
+from breadful.playtest.batches import play_batch
+
+SIMULATIONS = 60
+QUICK_GAMES = 3600
+# Games that the search plays against random rivals and against heuristic ones.
+SEARCH_GAMES = {
+    "penny_breadful": (450, 450),
+    "reapers_bridge": (20, 120),
+    "bread_and_chocolate": (240, 240),
+}
+
+
+def rotated(game, player, rival, games):
+    """The player's return in each game, with an equal number played from each seat."""
+    seats, returns = game.num_players(), []
+    for seat in range(seats):
+        players = [bf.bot(game, rival, other) for other in range(seats)]
+        players[seat] = bf.bot(game, player, seat) if isinstance(player, str) else player
+        returns.append(play_batch(game, players, seat, range(max(1, games // seats))).rows[:, seat])
+    return np.concatenate(returns)
+
+
+def cell(returns, low=0, high=1):
+    return "{:.3f} ({:.3f} to {:.3f})".format(*mean_of(returns, low, high))
+
+
+def strength(names, effort):
+    search = f"search(simulations={SIMULATIONS})"
+    print(f"| game | rivals | fair share | heuristic | {search} | its games | search - heuristic |")
+    print("|---|---|---|---|---|---|---|")
+    for name in names:
+        game = bf.load(name)
+        for rival, games in zip(("random", "heuristic"), SEARCH_GAMES[name], strict=True):
+            # Wipe-outs and the Rapture move the fair share away from one over the seats.
+            fair = np.mean(bf.simulate(game, rival, 1000).values)
+            heuristic = (
+                cell(rotated(game, "heuristic", rival, QUICK_GAMES)) if rival == "random" else "-"
+            )
+            searched = rotated(game, search, rival, round(games * effort))
+            same_deals = rotated(game, "heuristic", rival, round(games * effort))
+            cells = name, rival, f"{fair:.3f}", heuristic, cell(searched), len(searched)
+            print("|", " | ".join(map(str, cells)), "|", cell(searched - same_deals, -1, 1), "|")
+
+
+def openspiel_ismcts(game, seat, seed):
+    rng = np.random.RandomState(seed)
+    evaluator = mcts.RandomRolloutEvaluator(1, rng)
+    bot = ismcts.ISMCTSBot(game, evaluator, 1.0, SIMULATIONS, random_state=rng)
+    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, rng.rand))
+    return bot
+
+
+def decisions(game, count):
+    """States with a real choice, from seeded random games."""
+    rng, found = random.Random(0), []
+    while len(found) < 10 * count:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action(by_weight(state.chance_outcomes(), rng))
+            else:
+                found += [state.clone()] * (len(state.legal_actions()) > 1)
+                state.apply_action(rng.choice(state.legal_actions()))
+    return rng.sample(found, count)
+
+
+def peer(names):
+    print("| game | search, simulations a second | OpenSpiel's ISMCTS |\n|---|---|---|")
+    for name in names:
+        game = bf.load(name)
+        states, rates = decisions(game, 12), []
+        ours = [
+            bf.bot(game, "search", seat, 0, simulations=SIMULATIONS)
+            for seat in range(game.num_players())
+        ]
+        for think in (
+            lambda state, ours=ours: ours[state.current_player()].estimates(state),
+            openspiel_ismcts(game, 0, 0).step,
+        ):
+            started = time.process_time()
+            for state in states:
+                think(state)
+            rates.append(len(states) * SIMULATIONS / (time.process_time() - started))
+        print(f"| {name} | {rates[0]:,.0f} | {rates[1]:,.0f} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=list(SEARCH_GAMES))
+    parser.add_argument("--effort", type=float, default=1, help="multiplies the search's games")
+    parser.add_argument("--peer", action="store_true", help="time OpenSpiel's ISMCTS instead")
+    options = parser.parse_args()
+    if options.peer:
+        peer(options.games)
+    else:
+        strength(options.games, options.effort)
+    print(f"\n{time.process_time():.0f} s of CPU time")
+
+
+if __name__ == "__main__":
+    main()
