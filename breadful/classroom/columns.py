@@ -1,0 +1,134 @@
+"""A student's sheet as records, by the headings of its columns."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import TypeAlias
+
+from breadful.classroom.data import folded
+from breadful.errors import BreadfulError, quoted
+from breadful.files import PathLike, as_path, write_atomically
+from breadful.formats.cells import Cell, Row, Sheet
+from breadful.formats.csv_writing import csv_text
+from breadful.formats.sheets import read_sheet
+from breadful.formats.workbooks import workbook_bytes
+
+Record: TypeAlias = dict[str, Cell]
+
+SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+STUDENT, ASSIGNMENT, EXERCISE, ANSWER = "student", "assignment", "exercise", "answer"
+STATE, ACTION, PROBABILITY = "information state", "action", "probability"
+
+_SYNONYMS = {
+    STUDENT: "student|student id|id|username|name|student name|email",  # the best first
+    ASSIGNMENT: "assignment|lesson",
+    EXERCISE: "exercise|question",
+    ANSWER: "answer|response",
+    STATE: "information state|information set|info state|infostate|infoset|state|situation",
+    ACTION: "action|action or history|history|move|choice",
+    PROBABILITY: "probability|probabilities|prob|p|chance",
+}
+_MONTHS = (
+    "jan|jän|ene|gen feb|fév|fev mar|mär|mrz|mrt apr|avr|abr may|mai|mag|mei jun|juin|giu "
+    "jul|juil|lug aug|aoû|ago sep|set oct|okt|ott|out nov dec|dez|déc|dic"
+)
+
+
+class OtherKindError(BreadfulError):
+    """A sound file that is meant for another command."""
+
+
+def headings(row: Row) -> dict[str, int]:
+    """The column of each heading that we know."""
+    words = {
+        re.sub(r"[\W_]+", " ", folded(cell.text).split("(")[0]).strip(): cell.column
+        for cell in reversed(row.cells)
+        if len(cell.text) < 40
+    }
+    found = {}
+    for key, synonyms in _SYNONYMS.items():
+        if known := [words[word] for word in synonyms.split("|") if word in words]:
+            found[key] = known[0]
+    return found
+
+
+def read_records(
+    path: PathLike, needed: Collection[str], other_kind: Collection[str]
+) -> tuple[Sheet, list[Record]]:
+    """The rows under the first that has the needed headings. Titles above it are skipped."""
+    sheet = read_sheet(path)
+    for place, header in enumerate(sheet.rows[:50]):
+        columns = headings(header)
+        if columns.keys() >= set(needed):
+            return sheet, [*_records(sheet, header, columns, sheet.rows[place + 1 :])]
+        if columns.keys() >= set(other_kind):
+            raise OtherKindError(f"{path} is another kind of sheet.")
+    raise BreadfulError(
+        f"{path} has no row with the headings {', '.join(map(quoted, needed))}. Start from the "
+        "template."
+    )
+
+
+def _records(
+    sheet: Sheet, header: Row, columns: dict[str, int], rows: Sequence[Row]
+) -> Iterator[Record]:
+    titles, headed = [cell.text for cell in header.cells], header.by_column()
+    last = columns.get(PROBABILITY, columns.get(ANSWER, 0))
+    for row in rows:
+        cells = row.by_column()
+        if sheet.delimiter == "," and last in cells and last + 1 in cells.keys() - headed.keys():
+            whole, rest = cells[last].text, cells[last + 1].text
+            if re.fullmatch(r"-?\d+,\d+%?", f"{whole},{rest}"):  # a decimal comma, not quoted
+                raise sheet.error(
+                    cells[last], f"a comma has split {whole},{rest} in two. Write {whole}.{rest}."
+                )
+        if [cell.text for cell in row.cells] != titles:
+            yield {key: cells[column] for key, column in columns.items() if column in cells}
+
+
+def only_value(sheet: Sheet, records: Sequence[Record], key: str) -> str:
+    """What a column says once, or on every row."""
+    cells = [record[key] for record in records if key in record and len(record) > 1]
+    cells = cells or [record[key] for record in records if key in record][:1]
+    for cell in cells:
+        if folded(cell.text) != folded(cells[0].text):
+            both = f"{quoted(cells[0].text)} and {quoted(cell.text)}"
+            raise sheet.error(cell, f"a file is for one {key}, and this one names {both}.")
+    return cells[0].text if cells else ""
+
+
+@contextmanager
+def at_row(sheet: Sheet, cell: Cell) -> Iterator[None]:
+    try:
+        yield
+    except BreadfulError as error:
+        problem = str(error)
+        problem = problem[0].lower() + problem[1:]
+        raise BreadfulError(f"{sheet.source}, row {cell.row}: {problem}") from None
+
+
+def probability_behind(cell: Cell) -> Fraction | None:
+    """The fraction that a spreadsheet took for a date. Below 1, "3-Jan" can only be 1/3."""
+    if not cell.looks_like_a_date or re.fullmatch(r"\d+/\d+", cell.text):
+        return None
+    parts = [int(digits) for digits in re.findall(r"\d+", cell.text) if len(digits) < 3]
+    for month, spellings in enumerate(_MONTHS.split(), 1):
+        if re.search(rf"\b({spellings})", cell.text.lower()):
+            parts.insert(0, month)
+    low, high = sorted([*parts, 0, 0][:2])
+    return Fraction(low, high) if 0 < low < high else None
+
+
+def date_note(sheet: Sheet, cell: Cell, fraction: Fraction) -> str:
+    return str(sheet.error(cell, f"the date '{cell.text}' was read as the fraction {fraction}."))
+
+
+def is_sheet(path: PathLike) -> bool:
+    return as_path(path).suffix.lower() in SHEET_SUFFIXES
+
+
+def write_sheet(path: PathLike, rows: list[list[str]]) -> None:
+    suffix = as_path(path).suffix.lower()
+    delimiter = "\t" if suffix == ".tsv" else ","
+    write_atomically(path, workbook_bytes(rows) if suffix == ".xlsx" else csv_text(rows, delimiter))

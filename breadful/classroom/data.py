@@ -1,0 +1,126 @@
+"""An answer as plain data, so that the notebook and the grader judge the very same thing."""
+
+import math
+import numbers
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from breadful.errors import BreadfulError, one_line, quoted, suggestion
+from breadful.formats.cells import tidy
+from breadful.rational import parse_fraction, written
+from breadful.solution import Solution
+
+Data: TypeAlias = Any  # what JSON holds
+
+MOST_ITEMS = 200_000
+MOST_LEVELS = 20
+LONGEST_TEXT = 10_000
+
+_FRACTION = re.compile(r"-?\d+/[1-9]\d*", re.ASCII)
+
+
+def as_data(answer: object) -> Data:
+    """Fractions and formulas become text, and `...` becomes None."""
+    return _as_data(answer, 0, count())
+
+
+def _as_data(value: Any, level: int, items: Iterator[int]) -> Data:
+    if level > MOST_LEVELS or next(items) > MOST_ITEMS:
+        raise BreadfulError(
+            f"An answer may hold {MOST_ITEMS:,} items, nested at most {MOST_LEVELS} deep."
+        )
+    if isinstance(value, Solution):
+        value = value.strategy
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if value is None or value is ...:
+        return None
+    if isinstance(value, Mapping):
+        return {str(key): _as_data(entry, level + 1, items) for key, entry in value.items()}
+    if isinstance(value, list | tuple | range | Set):
+        entries = sorted(value, key=str) if isinstance(value, Set) else value
+        return [_as_data(entry, level + 1, items) for entry in entries]
+    single = _single(value)
+    if isinstance(single, str) and len(single) > LONGEST_TEXT:
+        raise BreadfulError(f"A text or a number in an answer may have {LONGEST_TEXT:,} letters.")
+    return single
+
+
+def _single(value: Any) -> Data:
+    if isinstance(value, bool | str):
+        return value
+    if isinstance(value, numbers.Rational):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+        return int(exact) if exact.denominator == 1 and abs(exact) < 2**53 else written(exact)
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value) if math.isfinite(value) else str(value)
+    if hasattr(value, "free_symbols"):  # sympy
+        return str(value)
+    raise BreadfulError(
+        "An answer is made of numbers, text, lists and dicts, and cannot hold a "
+        f"{one_line(type(value).__name__, 40)}."
+    )
+
+
+def is_blank(data: Data) -> bool:
+    """Whether the answer, or any part of it, is still to be filled in."""
+    if isinstance(data, str):
+        return data.strip() in ("", "...")
+    if isinstance(data, dict | list):
+        parts = data.values() if isinstance(data, dict) else data
+        return any(part != "" and is_blank(part) for part in parts)
+    return data is None
+
+
+def with_fractions(data: Data) -> Any:
+    """The same data, with each text such as "1/3" as a Fraction."""
+    if isinstance(data, dict):
+        return {key: with_fractions(entry) for key, entry in data.items()}
+    if isinstance(data, list):
+        return [with_fractions(entry) for entry in data]
+    return parse_fraction(data) if isinstance(data, str) and _FRACTION.fullmatch(data) else data
+
+
+def in_one_line(data: Data) -> str:
+    if isinstance(data, dict):
+        return "{" + ", ".join(f"{key}: {in_one_line(entry)}" for key, entry in data.items()) + "}"
+    if isinstance(data, list):
+        return f"[{', '.join(map(in_one_line, data))}]"
+    return "..." if data is None else str(data)
+
+
+def folded(text: str) -> str:
+    """The same for texts that differ only in capitals, spaces or how accents are encoded."""
+    return tidy(unicodedata.normalize("NFKC", text)).casefold()
+
+
+class Names:
+    """Finds the name that somebody meant, forgiving capitals and spaces where that is safe."""
+
+    def __init__(self, names: Iterable[str], noun: str, plural: str = "") -> None:
+        self._known = dict.fromkeys(names)
+        self._nouns = noun, plural or f"{noun}s"
+        self._like: dict[str, list[str]] = {}
+        for name in self._known:
+            self._like.setdefault(folded(name), []).append(name)
+
+    def get(self, text: str) -> str | None:
+        if text in self._known:
+            return text
+        like = self._like.get(folded(text), [])
+        if len(like) > 1:
+            like = [name for name in like if tidy(name) == tidy(text)]
+        return like[0] if len(like) == 1 else None
+
+    def find(self, text: str, where: str = "") -> str:
+        if (name := self.get(text)) is None:
+            hint = suggestion(text, self._known, self._nouns[1])
+            raise BreadfulError(f"There is no {self._nouns[0]} {quoted(text)}{where}. {hint}")
+        return name

@@ -1,0 +1,205 @@
+"""A small reader of formulas. Students' text is parsed here, and never given to Python or sympy."""
+
+import math
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from breadful.errors import BreadfulError, one_line, suggestion
+from breadful.rational import Number, parse_fraction
+
+Point: TypeAlias = Mapping[str, Fraction]
+_Term: TypeAlias = Callable[[Point], Any]
+
+LONGEST_FORMULA = 1000
+MOST_BRACKETS = 30
+_MOST_BITS = 2000  # a longer fraction goes on as a float, so that no formula is slow
+
+_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[^\W\d]\w*|[<>=]=|\*\*|\S")
+_SPELLINGS = str.maketrans(
+    {"\u2212": "-", "\u2013": "-", "\u00d7": "*", "·": "*", "÷": "/", "\u2044": "/"}
+    | {"²": "^2", "³": "^3", "≤": "<=", "≥": ">=", "[": "(", "]": ")"}
+)
+_NAMED = re.compile(r"\s*(?:\w+\s*(?:\([\w\s,]*\))?\s*)?=(?!=)")  # as in "v(t) = ..."
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        size = max(base.numerator.bit_length(), base.denominator.bit_length())
+        if size * abs(exponent) <= _MOST_BITS:
+            return base**exponent.numerator
+    return math.pow(base, exponent)
+
+
+def _kept_short(value: Any) -> Any:
+    if type(value) is Fraction and max(map(int.bit_length, value.as_integer_ratio())) > _MOST_BITS:
+        return float(value)
+    return value
+
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+# From the loosest binding to the tightest.
+_LEVELS: list[Mapping[str, Callable[[Any, Any], Any]]] = [
+    {"|": lambda left, right: bool(left or right)},
+    {"&": lambda left, right: bool(left and right)},
+    _COMPARISONS,
+    {"+": operator.add, "-": operator.sub},
+    {"*": operator.mul, "/": operator.truediv},
+]
+_OF_ONE: dict[str, Callable[[Any], Any]] = {
+    "abs": abs,
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+    "log": math.log,
+}
+_OF_TWO_OR_MORE: dict[str, Callable[..., Any]] = {
+    "min": min,
+    "max": max,
+    "eq": lambda *values: len(set(values)) == 1,
+}
+_FUNCTIONS = {*_OF_ONE, *_OF_TWO_OR_MORE, "piecewise"}
+
+
+class Formula:
+    def __init__(self, text: str, symbols: Collection[str] = ()) -> None:
+        if len(text) > LONGEST_FORMULA:
+            raise BreadfulError(f"A formula may have at most {LONGEST_FORMULA:,} letters.")
+        plain = unicodedata.normalize("NFKC", text.translate(_SPELLINGS)).translate(_SPELLINGS)
+        named = _NAMED.match(plain)
+        tokens = _TOKEN.findall(plain[named.end() :] if named else plain)
+        self.has_decimals = any(_is_number(token) and not token.isdigit() for token in tokens)
+        try:
+            self._term = _Parser(tokens, symbols).whole()
+        except BreadfulError as error:
+            raise BreadfulError(f"Cannot read '{one_line(text, 60)}': {error}") from None
+
+    def at(self, point: Point) -> Number | None:
+        """The value, in fractions if it can be; None where the formula has none."""
+        try:
+            value: Number = self._term(point)
+            return value if math.isfinite(value) and not isinstance(value, bool) else None
+        except (ArithmeticError, ValueError):
+            return None
+
+
+def _is_number(token: str) -> bool:
+    return token.isascii() and token.lstrip(".")[:1].isdigit()
+
+
+class _Parser:
+    """Recursive descent. Each rule returns a function from the symbols' values to its own."""
+
+    def __init__(self, tokens: list[str], symbols: Collection[str]) -> None:
+        self.symbols, self.depth = symbols, 0
+        self.rest = ["", *reversed([part for token in tokens for part in self._parted(token)])]
+
+    def _parted(self, token: str) -> list[str]:
+        """Reads "ct" as c times t."""
+        is_product = token not in self.symbols and all(letter in self.symbols for letter in token)
+        return list(token) if is_product and token.lower() not in _FUNCTIONS else [token]
+
+    def whole(self) -> _Term:
+        term = self.chain()
+        self.expect("")
+        return term
+
+    def takes(self, *tokens: str) -> str:
+        return self.rest.pop() if self.rest[-1] in tokens else ""
+
+    def expect(self, token: str) -> None:
+        if self.rest[-1] != token:
+            raise self.surprise()
+        self.rest.pop()
+
+    def surprise(self) -> BreadfulError:
+        if not self.rest[-1]:
+            return BreadfulError("it stops too soon. Is a bracket still open?")
+        mend = " Write decimals with a point." if self.rest[-1] == "," else ""
+        return BreadfulError(f"'{one_line(self.rest[-1], 20)}' is out of place.{mend}")
+
+    def chain(self, level: int = 0) -> _Term:
+        if level == len(_LEVELS):
+            return self.signed()
+        operations, first = _LEVELS[level], self.chain(level + 1)
+        steps: list[tuple[Callable[[Any, Any], Any], _Term]] = []
+        sign = ""
+        while sign := self.takes(*operations) or ("*" in operations and self.implied(sign)) or "":
+            if steps and sign in _COMPARISONS:
+                raise BreadfulError("write a double condition as (0 < t) & (t < 1).")
+            steps.append((operations[sign], self.chain(level + 1)))
+
+        def value(point: Point) -> Any:
+            result = first(point)
+            for operation, term in steps:
+                result = _kept_short(operation(result, term(point)))
+            return result
+
+        return value if steps else first
+
+    def implied(self, last_sign: str) -> str:
+        """The product in "2t" and "t(1 - t)"."""
+        if self.rest[-1] != "(" and not self.rest[-1].isidentifier():
+            return ""
+        if last_sign == "/":
+            raise BreadfulError("a/b c can mean (a/b)*c or a/(b*c). Add brackets or a *.")
+        return "*"
+
+    def signed(self) -> _Term:
+        self.depth += 1
+        if self.depth > MOST_BRACKETS:
+            raise BreadfulError(f"it is nested more than {MOST_BRACKETS} deep.")
+        sign = self.takes("+", "-")
+        term = self.signed() if sign else self.power()
+        self.depth -= 1
+        return (lambda point: -term(point)) if sign == "-" else term
+
+    def power(self) -> _Term:
+        base = self.atom()
+        if not self.takes("^", "**"):
+            return base
+        exponent = self.signed()
+        return lambda point: _power(base(point), exponent(point))
+
+    def atom(self) -> _Term:
+        if self.takes("("):
+            inner = self.chain()
+            self.expect(")")
+            return inner
+        if not (_is_number(self.rest[-1]) or self.rest[-1].isidentifier()):
+            raise self.surprise()
+        token = self.rest.pop()
+        if token in self.symbols:
+            return lambda point: point[token]
+        if token.lower() in _FUNCTIONS:
+            return self.call(token.lower())
+        if token == "True":
+            return lambda _: True
+        if not _is_number(token):
+            hint = suggestion(token, self.symbols, "symbols") if self.symbols else "Give a number."
+            raise BreadfulError(f"'{one_line(token, 40)}' is unknown. {hint}")
+        number = parse_fraction(token) / (100 if self.takes("%") else 1)
+        return lambda _: _kept_short(number)
+
+    def call(self, name: str) -> _Term:
+        if name == "piecewise":
+            pieces = self.bracketed(lambda: self.bracketed(self.chain))
+            if any(len(piece) != 2 for piece in pieces):
+                raise BreadfulError("each part of a Piecewise is (formula, condition).")
+            return lambda at: next((term(at) for term, holds in pieces if holds(at)), math.nan)
+        terms = self.bracketed(self.chain)
+        if (len(terms) == 1) != (name in _OF_ONE):
+            wanted = "one number" if name in _OF_ONE else "two numbers or more"
+            raise BreadfulError(f"{name} takes {wanted}.")
+        function: Callable[..., Any] = (_OF_ONE | _OF_TWO_OR_MORE)[name]
+        return lambda point: function(*(term(point) for term in terms))
+
+    def bracketed(self, item: Callable[[], Any]) -> list[Any]:
+        self.expect("(")
+        items = [item()]
+        while self.takes(","):
+            items.append(item())
+        self.expect(")")
+        return items

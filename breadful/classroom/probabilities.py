@@ -1,0 +1,109 @@
+"""Numbers and probabilities as students write them: 1/3, 0.333, 0,333, 33.3% or 1 - 2/3."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from breadful.classroom.data import Data, Names, in_one_line
+from breadful.classroom.formulas import Formula
+from breadful.errors import BreadfulError, one_line, quoted
+from breadful.formats.cells import DATE_MEND, Cell
+from breadful.formats.sheet_numbers import plain
+from breadful.rational import parse_fraction, shown, to_fraction
+
+TOLERANCE = Fraction(1, 1000)
+MOST_DIGITS = 400  # exact arithmetic on longer numbers could hold up a whole class
+
+_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?\s*%?")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_MIXED = re.compile(r"([+-]?)(\d+) (\d+/\d+)")
+_DUST = Fraction(1, 10**12)  # what arithmetic in floats leaves behind
+
+
+def read_number(data: Data) -> Fraction:
+    if isinstance(data, bool) or not isinstance(data, int | float | str):
+        raise BreadfulError(f"Expected one number, not {one_line(in_one_line(data), 60)}.")
+    number = _from_text(data.strip()) if isinstance(data, str) else to_fraction(data)
+    if max(abs(number.numerator), number.denominator) >= 10**MOST_DIGITS:
+        raise BreadfulError(f"A number may have at most {MOST_DIGITS} digits.")
+    return number
+
+
+@lru_cache(maxsize=4096)
+def _from_text(text: str) -> Fraction:
+    with suppress(BreadfulError):
+        return parse_fraction(text)
+    if Cell(text, 0, 0).looks_like_a_date:
+        raise BreadfulError(f"'{one_line(text)}' looks like a date. {DATE_MEND}")
+    text = plain(text)
+    if mixed := _MIXED.fullmatch(text):  # as a cell formatted as a fraction is saved
+        text = f"{mixed[1]}({mixed[2]} + {mixed[3]})"
+    if _THOUSANDS.fullmatch(text):
+        raise BreadfulError(
+            f"'{text}' can mean {text.replace(',', '.')} or {text.replace(',', '')}. Write the "
+            "one that you mean."
+        )
+    value = Formula(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text).at({})
+    if value is None:
+        raise BreadfulError(f"'{one_line(text, 60)}' has no value as a number.")
+    return to_fraction(value)
+
+
+def read_probability(data: Data) -> Fraction:
+    number = read_number(data)
+    if not -_DUST <= number <= 1 + _DUST:
+        raise BreadfulError(f"A probability must be from 0 to 1, not {as_typed(number)}.")
+    return min(max(number, Fraction(0)), Fraction(1))
+
+
+def as_typed(number: Fraction) -> str:
+    """A decimal where that is exact or the fraction is unwieldy; else the fraction."""
+    if number.denominator > 1000 or 1000 % number.denominator == 0:
+        with suppress(OverflowError):
+            return f"{float(number):.6g}"
+    return shown(number)
+
+
+def read_distribution(data: Data, labels: Sequence[str], noun: str, at: str) -> list[Fraction]:
+    """From {label: probability}, a list in the labels' order, or the one label that is certain."""
+    names, where = Names(labels, noun, noun.replace("ory", "orie") + "s"), f" at {quoted(at)}"
+    if isinstance(data, str):
+        data = {data: 1}
+    elif isinstance(data, list) and len(data) == len(labels):
+        data = dict(zip(labels, data, strict=True))
+    if not isinstance(data, Mapping):
+        raise BreadfulError(
+            f"Give a probability for each {noun}{where}, such as {{{quoted(labels[0])}: 1}}, not "
+            f"{one_line(in_one_line(data), 40)}."
+        )
+    given: dict[str, Fraction] = {}
+    for text, value in data.items():
+        if (label := names.find(text, where)) in given:
+            raise BreadfulError(f"{quoted(label)} is given twice{where}. Keep one of the two.")
+        try:
+            given[label] = read_probability(value)
+        except BreadfulError as error:
+            raise BreadfulError(f"{quoted(label)}{where}: {error}") from None
+    return summing_to_one([given.get(label, Fraction(0)) for label in labels], at)
+
+
+def summing_to_one(row: list[Fraction], at: str) -> list[Fraction]:
+    """Scaled to add up to 1 if rounding explains why they do not, as with 0.33 three times."""
+    if (total := sum(row, Fraction(0))) == 1:
+        return row
+    if not total or (abs(total - 1) > TOLERANCE and abs(total - 1) >= sum(map(_rounding, row))):
+        raise BreadfulError(
+            f"The probabilities for {quoted(at)} add up to {as_typed(total)}, not 1."
+        )
+    if abs(total - 1) < _DUST:  # dividing would give every row of floats a denominator of its own
+        largest = row.index(max(row))
+        return [p + (1 - total) * (k == largest) for k, p in enumerate(row)]
+    return [p / total for p in row]
+
+
+def _rounding(number: Fraction) -> Fraction:
+    """Half of the last place, for a decimal of two to six places."""
+    places = next((k for k in range(7) if 10**k % number.denominator == 0), 0)
+    return Fraction(1, 2 * 10**places) if places > 1 else Fraction(0)

@@ -1,0 +1,184 @@
+"""Questions whose answer is a strategy: any equilibrium, or any best response."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from breadful.classroom.data import Data, as_data
+from breadful.classroom.plans import completed, read_rows
+from breadful.classroom.probabilities import as_typed
+from breadful.classroom.questions.plain import Judge, Question, objection, within
+from breadful.classroom.questions.rounding import allowance, slopes
+from breadful.display import Page, Table
+from breadful.errors import BreadfulError, one_line, quoted
+from breadful.loading import Game, check_seat, game_name
+from breadful.rational import Number, to_fraction
+from breadful.solution import Solution
+from breadful.solvers.pages import cut_short, listed, seat_title, series
+from breadful.solvers.rationality import _changes
+from breadful.strategy.table import Strategy, from_profile, require_game
+from breadful.tree import Profile, tree_of
+from breadful.tree.values import Valuation
+
+
+class StrategyQuestion(Question):
+    def __init__(
+        self,
+        game: Game,
+        seats: Sequence[int],
+        tolerance: Fraction,
+        also: Judge | None,
+        key: Callable[[], object],
+    ) -> None:
+        self.game, self.tree, self.seats = game, tree_of(game), seats
+        self.tree.require_recall()
+        self.tolerance, self._also, self._given_key = tolerance, also, key
+
+    @abstractmethod
+    def _deviation(self, profile: Profile) -> str | None: ...
+
+    @abstractmethod
+    def _solved(self) -> Strategy: ...
+
+    def _seated(self, answer: Data) -> Profile:
+        return completed(self.tree, read_rows(self.game, answer), self.seats)
+
+    def _own(self, strategy: Strategy) -> Strategy:
+        return strategy.of(self.seats[0]) if len(self.seats) == 1 else strategy
+
+    def fault(self, answer: Data) -> str | None:
+        if (deviation := self._deviation(self._seated(answer))) or not self._also:
+            return deviation
+        return objection(self._also, self.parsed(answer))
+
+    def parsed(self, answer: Data) -> Strategy:
+        return self._own(from_profile(self.game, self.tree, self._seated(answer)))
+
+    def key(self) -> object:
+        given = self._given_key()
+        return self._own(self._solved()) if given is None else given
+
+    def _is_rounding(self, gain: Number, valuation: Valuation, seat: int, is_net: bool) -> bool:
+        """Whether rounding explains the seat's gain: over its own play, or else over a constant."""
+        if gain <= 0 or not self.tolerance:
+            return gain <= 0
+        profile = valuation.profile
+        deviating = [*profile[:seat], valuation.best_plan(seat), *profile[seat + 1 :]]
+        slope = slopes(self.tree, deviating, seat)
+        slope[seat] = [Fraction(0)] * len(slope[seat])
+        if is_net:
+            for after, before in zip(slope, slopes(self.tree, profile, seat), strict=True):
+                after[:] = [a - b for a, b in zip(after, before, strict=True)]
+        return gain <= allowance(self.tree, profile, slope, self.seats, self.tolerance)
+
+    def _gain(self, valuation: Valuation, seat: int) -> str | None:
+        gain = valuation.sequence_values(seat, best=True)[0] - valuation.sequence_values(seat)[0]
+        if self._is_rounding(gain, valuation, seat, is_net=True):
+            return None
+        moves = _in_words(_changes(valuation, seat))
+        # The whole best reply would be the solution to a question about one seat.
+        how = f"by playing {listed(moves, most=4)}"
+        if len(self.seats) == 1 and len(moves) > 1:
+            how = f"with changes such as {moves[-1]}"
+        return f"{self._title(seat)} gains {as_typed(to_fraction(gain))} {how}."
+
+    def _title(self, seat: int) -> str:
+        title = seat_title(self.game, seat)
+        return title[:1].upper() + title[1:]
+
+    def instructions(self) -> Page.Parts:
+        rows = [
+            (one_line(state.name), listed([one_line(label, 40) for label in state.labels]))
+            for seat in self.seats
+            for state in self.tree.states[seat]
+            if len(state.labels) > 1
+        ]
+        who = series([seat_title(self.game, seat) for seat in self.seats])
+        return [
+            f"Give {{information state: {{action: probability}}}} for {who} in "
+            f"{game_name(self.game)}. Any correct answer will do, with its probabilities given "
+            f"{within(self.tolerance)}.",
+            cut_short(Table(["information state", "actions"], rows)),
+        ]
+
+    def blanks(self) -> Sequence[tuple[str, str]]:
+        states = (state for seat in self.seats for state in self.tree.states[seat])
+        return [(s.name, label) for s in states for label in s.labels if len(s.labels) > 1]
+
+
+def _in_words(changes: dict[str, str]) -> list[str]:
+    return [f"{quoted(label)} at {quoted(name)}" for name, label in changes.items()]
+
+
+class EquilibriumQuestion(StrategyQuestion):
+    @cached_property
+    def _solution(self) -> Solution:
+        from breadful.solvers.solving import solve
+
+        solution = solve(self.game)
+        if not solution.converged:
+            raise BreadfulError(f"No equilibrium of {game_name(self.game)} was found. Give key=.")
+        return solution
+
+    def _solved(self) -> Strategy:
+        return self._solution.strategy
+
+    def _deviation(self, profile: Profile) -> str | None:
+        valuation = Valuation(self.tree, profile)
+        gain = next(filter(None, (self._gain(valuation, seat) for seat in self.seats)), None)
+        return gain and f"This is not an equilibrium. {gain}"
+
+
+class OptimalQuestion(EquilibriumQuestion):
+    """One seat's part of an equilibrium, which stands alone only in a constant-sum game of two."""
+
+    def __init__(self, game: Game, seat: int, *rest: Any) -> None:
+        super().__init__(game, [check_seat(game, seat)], *rest)
+        if self.tree.seats != 2 or self.tree.constant_sum is None:
+            raise BreadfulError(
+                f"seat= needs a constant-sum game of two seats, which {game_name(game)} is not. "
+                "Ask for every seat's strategy, or for a best response."
+            )
+        self._other = 1 - self.seats[0]
+        self._value = self._solution.values[self._other]
+
+    def _deviation(self, profile: Profile) -> str | None:
+        valuation = Valuation(self.tree, profile)
+        excess = valuation.sequence_values(self._other, best=True)[0] - self._value
+        if self._is_rounding(excess, valuation, self._other, is_net=False):
+            return None
+        moves = _in_words(_changes(valuation, self._other))
+        how = f"by playing {listed(moves, most=4)}" if moves else "whatever it plays"
+        return (
+            f"This can be exploited. {self._title(self._other)} takes "
+            f"{as_typed(to_fraction(excess))} more than an equilibrium allows, {how}."
+        )
+
+
+class ResponseQuestion(StrategyQuestion):
+    def __init__(self, game: Game, seat: int, against: object, *rest: Any) -> None:
+        super().__init__(game, [check_seat(game, seat)], *rest)
+        self._others = [other for other in range(self.tree.seats) if other not in self.seats]
+        self._against = given_profile(game, against, self._others)
+
+    def _seated(self, answer: Data) -> Profile:
+        own = super()._seated(answer)
+        return [own[s] if s in self.seats else plan for s, plan in enumerate(self._against)]
+
+    def _solved(self) -> Strategy:
+        profile = list(self._against)
+        profile[self.seats[0]] = Valuation(self.tree, profile).best_plan(self.seats[0])
+        return from_profile(self.game, self.tree, profile)
+
+    def _deviation(self, profile: Profile) -> str | None:
+        gain = self._gain(Valuation(self.tree, profile), self.seats[0])
+        return gain and f"This is not a best response. {gain}"
+
+
+def given_profile(game: Game, given: Any, seats: Sequence[int]) -> Profile:
+    """The instructor's strategy, in fractions."""
+    if isinstance(strategy := getattr(given, "strategy", given), Strategy):
+        require_game(game, strategy)
+    return completed(tree_of(game), read_rows(game, as_data(strategy)), seats)
