@@ -1,5 +1,7 @@
 from fractions import Fraction
+from functools import cache
 
+import numpy as np
 import pytest
 
 import breadful as bf
@@ -75,9 +77,15 @@ def test_check_values_of_one_round():
 
 
 def test_coin_flips_at_three_seats_tend_to_the_check_value_as_the_cap_grows():
-    game = silent(players=3, max_rounds=7)
-    values = bf.evaluate(game, bf.Strategy.uniform(game)).values
-    assert values == pytest.approx((2 / 5, 3 / 10, 3 / 10), abs=1e-4)
+    rules = silent(players=3, max_rounds=40).rules
+
+    @cache
+    def values(kitchen):
+        if kitchen.winners:
+            return np.array(rules.payoffs(kitchen), dtype=float)
+        return np.mean([values(rules.after(kitchen, m)[0]) for m in rules.moves(kitchen)], axis=0)
+
+    assert values(rules.start()) == pytest.approx((2 / 5, 3 / 10, 3 / 10), abs=1e-12)
 
 
 @pytest.mark.parametrize(

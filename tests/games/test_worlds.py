@@ -70,6 +70,14 @@ def test_a_resampled_history_fits_every_seat_at_any_moment(sample, seed):
         assert twin.observation_tensor(seat) == state.observation_tensor(seat)
 
 
+def test_resampling_keeps_up_with_a_round_of_very_many_blind_swaps():
+    name = "penny_breadful(players=6,full=6,safe=30,poison=15,blind_swap=True,max_rounds=1)"
+    state = playout(bf.load(name), rng := random.Random(1))[-1]
+    assert str(state).count("swap slice") > 15
+    twin = state.resample_from_infostate(0, rng.random)
+    assert twin.information_state_string(0) == state.information_state_string(0)
+
+
 def long_game(turns):
     game, rng = bf.load("bread_and_chocolate"), random.Random(5)
     while True:

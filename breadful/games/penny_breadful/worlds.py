@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # The centre's safe and poison slices, and the steps that drew a poison slice which will come back.
 _Centre: TypeAlias = tuple[int, int, frozenset[int]]
+# Many blind swaps give more centres than this. They are then thinned by lot, in fair proportion.
+_WIDTH = 300
 
 
 @dataclass
@@ -45,10 +47,15 @@ class _Draw:
 
 
 class _RoundWorlds:
-    """Draws one round's slices exactly, by forward filtering and backward sampling."""
+    """Draws one round's slices by forward filtering and backward sampling."""
 
-    def __init__(self, draws: list[_Draw], safe: int, poison: int) -> None:
-        weights: dict[_Centre, float] = {(safe, poison, frozenset()): 1.0}
+    def __init__(self, draws: list[_Draw], safe: int, poison: int, rng: Random) -> None:
+        width = _WIDTH
+        while not self._filter(draws, (safe, poison, frozenset()), width, rng):
+            width *= 2  # thinning lost every world that fits
+
+    def _filter(self, draws: list[_Draw], start: _Centre, width: int, rng: Random) -> bool:
+        weights = {start: 1.0}
         self._ways: list[tuple[int, dict[_Centre, list[tuple[Slice, _Centre, float]]]]] = []
         for draw in draws:
             ways: dict[_Centre, list[tuple[Slice, _Centre, float]]] = {}
@@ -56,8 +63,12 @@ class _RoundWorlds:
                 for kind, chance, following in draw.outcomes(centre):
                     ways.setdefault(following, []).append((kind, centre, weight * chance))
             weights = {centre: sum(way[2] for way in found) for centre, found in ways.items()}
+            if len(weights) > width:
+                least = sum(weights.values()) / width
+                weights = {c: max(w, least) for c, w in weights.items() if rng.random() * least < w}
             self._ways.append((draw.step, ways))
         self._last = weights
+        return bool(weights)
 
     def draw(self, rng: Random) -> dict[int, Move]:
         kinds: dict[int, Move] = {}
@@ -101,7 +112,7 @@ class PennyWorlds(Worlds[Table]):
                 for seat, slot in zip(table.living, (*table.picks, move.slot), strict=True):
                     plates[seat][slot].known = table.plates[seat][slot].kind
         first = self.path[steps.start].position
-        return _RoundWorlds(draws, first.safe, first.poison)
+        return _RoundWorlds(draws, first.safe, first.poison, self.rng)
 
     def _this_round(self) -> dict[int, Move]:
         moves = self._slices.draw(self.rng)
