@@ -87,7 +87,7 @@ class Prover:
 
         It is only a guess, for `holds` to judge.
         """
-        scale = _FAINTLY / max(1, *map(abs, taste))
+        scale = _FAINTLY / max(1, max(taste), -min(taste))
         lean = {sequence: Fraction(scale * liking) for sequence, liking in enumerate(taste)}
         return self._plan(seat, self._guess(seat, sample, lean)[0])
 

@@ -5,11 +5,13 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from random import Random
 
+from breadful.solvers.symbolic.formula import formula
 from breadful.solvers.symbolic.points import between
 from breadful.solvers.symbolic.proof import Plan, Stretch, tree_at
 from breadful.tree.values import Valuation
 
 _RANDOM_TRIES = 8
+_MOST_STATES_SIMPLIFIED = 60
 
 
 def tidy(stretches: list[Stretch]) -> None:
@@ -19,12 +21,30 @@ def tidy(stretches: list[Stretch]) -> None:
             for plan in _candidates(seat, run):
                 if _adopt(seat, plan, run):
                     break
+            for alike in _by_plan(seat, run):
+                _simplify(seat, alike)
         for ordered in stretches, stretches[::-1]:
-            runs = [list(run) for _, run in groupby(ordered, lambda stretch: stretch.plans[seat])]
-            for before, run in pairwise(runs):
+            for before, run in pairwise(_by_plan(seat, ordered)):
                 states = before[-1].prover.tree.states[seat]
                 if all(stretch.prover.tree.states[seat] == states for stretch in run):
                     _adopt(seat, before[-1].plans[seat], run)
+
+
+def _by_plan(seat: int, stretches: list[Stretch]) -> list[list[Stretch]]:
+    return [list(run) for _, run in groupby(stretches, lambda stretch: stretch.plans[seat])]
+
+
+def _simplify(seat: int, run: list[Stretch]) -> None:
+    """Where a formula merely marks the edge of what is allowed, a plain action may do."""
+    tree = tree_at(run[0].prover.tree, between(run[0].low, run[0].high))
+    if len(tree.states[seat]) > _MOST_STATES_SIMPLIFIED:
+        return
+    plain = Valuation(tree, tree.uniform()).best_plan(seat)
+    for state in tree.states[seat]:
+        plan = list(run[0].plans[seat])
+        if not all(p.is_constant for p in plan[state.span]):
+            plan[state.span] = [formula(Fraction(p)) for p in plain[state.span]]
+            _adopt(seat, plan, run)
 
 
 def _candidates(seat: int, run: list[Stretch]) -> Iterator[Plan]:

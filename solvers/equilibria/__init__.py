@@ -1,0 +1,123 @@
+"""All the equilibria of a small game, or as many as can be found."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from breadful.errors import TooLargeError
+from breadful.loading import Game, GameLike, load
+from breadful.rational import to_float
+from breadful.solvers.budget import whole_number
+from breadful.solvers.dominance import eliminate
+from breadful.solvers.equilibria.listing import Equilibria, Found
+from breadful.solvers.equilibria.many_seats import (
+    MOST_NODES,
+    MOST_PURE,
+    Outcomes,
+    pure_cells,
+    pure_profiles,
+)
+from breadful.solvers.equilibria.search import TOLERANCE, mixed_equilibria
+from breadful.solvers.equilibria.two_seats import extreme_equilibria
+from breadful.solvers.normal_form import (
+    MOST_CELLS,
+    MOST_SEATS,
+    count_plans,
+    payoff_table,
+    pure_plans,
+)
+from breadful.solvers.pages import counted
+from breadful.solvers.sequences import actions_of, among, choices, deciders, with_the_rest
+from breadful.tree import Profile, Tree, tree_of
+from breadful.tree.values import is_exact
+
+__all__ = ["equilibria"]
+
+
+def equilibria(game: GameLike, *, starts: int = 40, seed: int | None = 0) -> Equilibria:
+    """With two seats, every extreme equilibrium, exactly.
+
+    With more, every pure one, and the mixed ones that this many seeded `starts` lead to.
+    """
+    starts, seed = whole_number("starts", starts), whole_number("seed", seed or 0)
+    game = load(game)
+    tree = tree_of(game)
+    tree.require_recall()
+    if len(seats := deciders(tree)) > 2:
+        return _of_many(game, tree, starts, seed)
+    seats = sorted([*seats, *(seat for seat in range(tree.seats) if seat not in seats)][:2])
+    pair = among(tree, seats) if tree.seats > 1 else _with_bystander(tree)
+    extremes = extreme_equilibria(pair, _dominated_actions(pair))
+    found, outcomes = [], Outcomes(tree)
+    for _, plans, values in extremes:
+        profile = with_the_rest(tree, seats, plans[: tree.seats])
+        whole = outcomes.of(profile)[1] if tree.seats != 2 else values
+        found.append(Found(profile, whole, "enumeration"))
+    return Equilibria(game, tree, found, corners=[extreme.corners for extreme in extremes])
+
+
+def _with_bystander(tree: Tree) -> Tree:
+    return replace(
+        tree,
+        states=(*tree.states, ()),
+        sequences=np.pad(tree.sequences, ((0, 0), (0, 1))),
+        payoffs=tuple((*row, Fraction(0)) for row in tree.payoffs),
+    )
+
+
+def _dominated_actions(tree: Tree) -> list[set[int]]:
+    """In a table, what iterated strict dominance removes. No equilibrium plays any of it."""
+    ignored: list[set[int]] = [set(), set()]
+    states = [choices(tree, seat) for seat in (0, 1)]
+    if max(map(len, states)) > 1 or math.prod(tree.sizes) > MOST_CELLS:
+        return ignored
+    plans = [pure_plans(tree, seat) for seat in (0, 1)]
+    for _, seat, plan, _ in eliminate(payoff_table(tree, plans), weak=False, mixed=False)[1]:
+        ignored[seat].add(actions_of(states[seat][0])[plan])
+    return ignored
+
+
+def _of_many(game: Game, tree: Tree, starts: int, seed: int) -> Equilibria:
+    if len(tree.mover) > MOST_NODES:
+        raise TooLargeError(
+            f"The tree of {tree.name} has {len(tree.mover):,} nodes, and the limit for listing the "
+            f"equilibria of three or more seats is {MOST_NODES:,}. bf.solve finds one."
+        )
+    pure: list[Profile] = []
+    seats = range(tree.seats)
+    if math.prod(count_plans(tree, seat) for seat in seats) > MOST_CELLS or tree.seats > MOST_SEATS:
+        note = f"The pure ones were not listed: the normal form has more than {MOST_CELLS:,} cells."
+    else:
+        plans = [pure_plans(tree, seat) for seat in seats]
+        payoffs = payoff_table(tree, plans)
+        cells = pure_cells(payoffs)
+        pure = pure_profiles(tree, plans, cells[:MOST_PURE])
+        if len(cells) == 1 and max(map(len, eliminate(payoffs, weak=False, mixed=False)[0])) == 1:
+            only = Found(pure[0], tuple(payoffs[tuple(cells[0])]), "enumeration")
+            note = "Removing strictly dominated strategies leaves nothing else."
+            return Equilibria(game, tree, [only], corners=[(0, 0)], notes=[note])
+        note = f"The game has {counted(len(cells), 'pure equilibrium', 'pure equilibria')}"
+        note += f", of which the first {MOST_PURE:,} are listed." if len(cells) > MOST_PURE else "."
+
+    outcomes, seen = Outcomes(tree), set()
+    found: list[Found] = []
+    groups: dict[Hashable, list[int]] = {}
+    searched = sorted(mixed_equilibria(game, tree, starts, seed), key=is_exact, reverse=True)
+    for place, profile in enumerate([*pure, *searched]):
+        outcome, values = outcomes.of(profile)
+        is_pure = place < len(pure)
+        if is_pure or outcomes.play(profile) not in seen:
+            seen.add(outcomes.play(profile))
+            groups.setdefault(outcome, []).append(len(found))
+            found.append(Found(profile, values, "enumeration" if is_pure else "search"))
+    notes = [f"{note} A search from {counted(starts, 'start')} added {len(found) - len(pure):,}."]
+    if not all(is_exact(entry.profile) for entry in found[len(pure) :]):
+        notes.append("Those in decimals are approximate: they may well be irrational.")
+    span = max(max(column) - min(column) for column in zip(*tree.payoffs, strict=True))
+    tolerance = TOLERANCE * to_float(span + tree.largest_payoff / 1000)
+    return Equilibria(
+        game, tree, found, outcomes=[*groups.values()], tolerance=tolerance, notes=notes
+    )
