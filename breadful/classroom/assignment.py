@@ -217,8 +217,7 @@ class Assignment(Page):
         )
 
     def _find(self, name: object) -> Exercise:
-        names = Names(self._exercises, "exercise")
-        return self._exercises[names.find(str(name), f" in {self.name}")]
+        return self._exercises[Names(self._exercises, "exercise").find(str(name))]
 
     @property
     def _points(self) -> Fraction:

@@ -105,22 +105,23 @@ class Names:
     """Finds the name that somebody meant, forgiving capitals and spaces where that is safe."""
 
     def __init__(self, names: Iterable[str], noun: str, plural: str = "") -> None:
-        self._known = dict.fromkeys(names)
-        self._nouns = noun, plural or f"{noun}s"
+        self.known = dict.fromkeys(names)
+        self.noun, self._plural = noun, plural or f"{noun}s"
         self._like: dict[str, list[str]] = {}
-        for name in self._known:
+        for name in self.known:
             self._like.setdefault(folded(name), []).append(name)
 
     def get(self, text: str) -> str | None:
-        if text in self._known:
+        if text in self.known:
             return text
         like = self._like.get(folded(text), [])
         if len(like) > 1:
             like = [name for name in like if tidy(name) == tidy(text)]
         return like[0] if len(like) == 1 else None
 
-    def find(self, text: str, where: str = "") -> str:
+    def find(self, text: str, at: str | None = None) -> str:
         if (name := self.get(text)) is None:
-            hint = suggestion(text, self._known, self._nouns[1])
-            raise BreadfulError(f"There is no {self._nouns[0]} {quoted(text)}{where}. {hint}")
+            hint = suggestion(text, self.known, self._plural)
+            where = "" if at is None else f" at {quoted(at)}"
+            raise BreadfulError(f"There is no {self.noun} {quoted(text)}{where}. {hint}")
         return name

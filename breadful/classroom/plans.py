@@ -7,32 +7,40 @@ from typing import TypeAlias
 from breadful.classroom.data import Data, Names, in_one_line
 from breadful.classroom.probabilities import read_distribution
 from breadful.errors import BreadfulError, one_line, quoted
-from breadful.loading import Game
-from breadful.per_game import PerGame
-from breadful.tree import Profile, Tree, tree_of
+from breadful.tree import Profile, Tree
 
 Rows: TypeAlias = Mapping[str, list[Fraction]]  # information state -> probabilities, by action
 
-_state_names: PerGame[Names] = PerGame()
 
+class Choices:
+    """The actions at each information state, or at each kind of situation."""
 
-def state_names(game: Game) -> Names:
-    return _state_names.get(game, lambda: Names(tree_of(game).by_name, "information state"))
+    def __init__(self, labels: Mapping[str, tuple[str, ...]], noun: str) -> None:
+        self.labels, self.noun, self.states = labels, noun, Names(labels, noun)
+        self._actions = {row: Names(row, "action") for row in {*labels.values()}}
 
+    @staticmethod
+    def of(tree: Tree) -> "Choices":
+        return Choices({n: state.labels for n, state in tree.by_name.items()}, "information state")
 
-def read_rows(game: Game, data: Data) -> Rows:
-    if not isinstance(data, Mapping):
-        raise BreadfulError(
-            "A strategy is written {information state: {action: probability}}, not "
-            f"{one_line(in_one_line(data), 60)}."
-        )
-    find = state_names(game).find
-    states, rows = tree_of(game).by_name, {}
-    for text, entry in data.items():
-        if (name := find(text)) in rows:
-            raise BreadfulError(f"{quoted(name)} is given twice. Keep one of the two.")
-        rows[name] = read_distribution(entry, states[name].labels, "action", name)
-    return rows
+    def actions(self, state: str) -> Names:
+        return self._actions[self.labels[state]]
+
+    def read(self, data: Data) -> Rows:
+        if not isinstance(data, Mapping):
+            raise BreadfulError(
+                f"A strategy is written {{{self.noun}: {{action: probability}}}}, not "
+                f"{one_line(in_one_line(data), 60)}."
+            )
+        rows = {}
+        for text, entry in data.items():
+            if (name := self.states.find(text)) in rows:
+                raise BreadfulError(f"{quoted(name)} is given twice. Keep one of the two.")
+            rows[name] = read_distribution(entry, self.actions(name), name)
+        return rows
+
+    def labelled(self, rows: Rows) -> dict[str, dict[str, Fraction]]:
+        return {name: dict(zip(self.labels[name], row, strict=True)) for name, row in rows.items()}
 
 
 def completed(tree: Tree, rows: Rows, seats: Iterable[int]) -> Profile:

@@ -1,7 +1,7 @@
 """Numbers and probabilities as students write them: 1/3, 0.333, 0,333, 33.3% or 1 - 2/3."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -19,6 +19,7 @@ MOST_DIGITS = 400  # exact arithmetic on longer numbers could hold up a whole cl
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?\s*%?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _MIXED = re.compile(r"([+-]?)(\d+) (\d+/\d+)")
+_TOO_LONG = 10**MOST_DIGITS
 _DUST = Fraction(1, 10**12)  # what arithmetic in floats leaves behind
 
 
@@ -26,7 +27,7 @@ def read_number(data: Data) -> Fraction:
     if isinstance(data, bool) or not isinstance(data, int | float | str):
         raise BreadfulError(f"Expected one number, not {one_line(in_one_line(data), 60)}.")
     number = _from_text(data.strip()) if isinstance(data, str) else to_fraction(data)
-    if max(abs(number.numerator), number.denominator) >= 10**MOST_DIGITS:
+    if max(abs(number.numerator), number.denominator) >= _TOO_LONG:
         raise BreadfulError(f"A number may have at most {MOST_DIGITS} digits.")
     return number
 
@@ -53,6 +54,8 @@ def _from_text(text: str) -> Fraction:
 
 def read_probability(data: Data) -> Fraction:
     number = read_number(data)
+    if 0 <= number.numerator <= number.denominator:
+        return number
     if not -_DUST <= number <= 1 + _DUST:
         raise BreadfulError(f"A probability must be from 0 to 1, not {as_typed(number)}.")
     return min(max(number, Fraction(0)), Fraction(1))
@@ -66,26 +69,26 @@ def as_typed(number: Fraction) -> str:
     return shown(number)
 
 
-def read_distribution(data: Data, labels: Sequence[str], noun: str, at: str) -> list[Fraction]:
-    """From {label: probability}, a list in the labels' order, or the one label that is certain."""
-    names, where = Names(labels, noun, noun.replace("ory", "orie") + "s"), f" at {quoted(at)}"
+def read_distribution(data: Data, names: Names, at: str) -> list[Fraction]:
+    """From {name: probability}, a list in the names' order, or the one name that is certain."""
+    labels = list(names.known)
     if isinstance(data, str):
         data = {data: 1}
     elif isinstance(data, list) and len(data) == len(labels):
         data = dict(zip(labels, data, strict=True))
     if not isinstance(data, Mapping):
         raise BreadfulError(
-            f"Give a probability for each {noun}{where}, such as {{{quoted(labels[0])}: 1}}, not "
-            f"{one_line(in_one_line(data), 40)}."
+            f"Give a probability for each {names.noun} at {quoted(at)}, such as "
+            f"{{{quoted(labels[0])}: 1}}, not {one_line(in_one_line(data), 40)}."
         )
     given: dict[str, Fraction] = {}
     for text, value in data.items():
-        if (label := names.find(text, where)) in given:
-            raise BreadfulError(f"{quoted(label)} is given twice{where}. Keep one of the two.")
+        if (label := names.find(text, at)) in given:
+            raise BreadfulError(f"{quoted(label)} is given twice at {quoted(at)}.")
         try:
             given[label] = read_probability(value)
         except BreadfulError as error:
-            raise BreadfulError(f"{quoted(label)}{where}: {error}") from None
+            raise BreadfulError(f"{quoted(label)} at {quoted(at)}: {error}") from None
     return summing_to_one([given.get(label, Fraction(0)) for label in labels], at)
 
 

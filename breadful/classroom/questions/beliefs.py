@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from breadful.classroom.data import Data
-from breadful.classroom.plans import state_names
+from breadful.classroom.data import Data, Names
+from breadful.classroom.plans import Choices
 from breadful.classroom.probabilities import as_typed, read_distribution
 from breadful.classroom.questions.plain import Question, within
 from breadful.classroom.questions.rounding import row_allowance
@@ -25,7 +25,7 @@ from breadful.tree import tree_of
 class BeliefQuestion(Question):
     def __init__(self, game: Game, strategy: Any, state: str, tolerance: Fraction) -> None:
         tree = tree_of(game)
-        self._state, self._tolerance = tree.by_name[state_names(game).find(state)], tolerance
+        self._state, self._tolerance = tree.by_name[Choices.of(tree).states.find(state)], tolerance
         profile = given_profile(game, strategy, range(tree.seats))
         belief = beliefs(game, from_profile(game, tree, profile))[self._state.name]
         self._histories, self._on_path = list(belief), belief.on_path
@@ -71,7 +71,8 @@ class BeliefQuestion(Question):
         return None
 
     def fault(self, answer: Data) -> str | None:
-        belief = read_distribution(answer, self._histories, "history", self._state.name)
+        names = Names(self._histories, "history", "histories")
+        belief = read_distribution(answer, names, self._state.name)
         if not self._on_path:
             return self._deviation(belief, self._tolerance)
         errors = [p - wanted for p, wanted in zip(belief, self._key, strict=True)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from breadful.classroom.data import Data, as_data
-from breadful.classroom.plans import completed, read_rows
+from breadful.classroom.plans import Choices, completed
 from breadful.classroom.probabilities import as_typed
 from breadful.classroom.questions.plain import Judge, Question, objection, within
 from breadful.classroom.questions.rounding import allowance, slopes
@@ -34,6 +34,7 @@ class StrategyQuestion(Question):
     ) -> None:
         self.game, self.tree, self.seats = game, tree_of(game), seats
         self.tree.require_recall()
+        self._choices = Choices.of(self.tree)
         self.tolerance, self._also, self._given_key = tolerance, also, key
 
     @abstractmethod
@@ -43,7 +44,7 @@ class StrategyQuestion(Question):
     def _solved(self) -> Strategy: ...
 
     def _seated(self, answer: Data) -> Profile:
-        return completed(self.tree, read_rows(self.game, answer), self.seats)
+        return completed(self.tree, self._choices.read(answer), self.seats)
 
     def _own(self, strategy: Strategy) -> Strategy:
         return strategy.of(self.seats[0]) if len(self.seats) == 1 else strategy
@@ -181,4 +182,5 @@ def given_profile(game: Game, given: Any, seats: Sequence[int]) -> Profile:
     """The instructor's strategy, in fractions."""
     if isinstance(strategy := getattr(given, "strategy", given), Strategy):
         require_game(game, strategy)
-    return completed(tree_of(game), read_rows(game, as_data(strategy)), seats)
+    tree = tree_of(game)
+    return completed(tree, Choices.of(tree).read(as_data(strategy)), seats)

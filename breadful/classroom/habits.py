@@ -1,0 +1,68 @@
+"""A strategy short enough to write by hand, for a game whose information states are countless."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from random import Random
+
+from breadful.bots.base import any_of, by_weight
+from breadful.display import Table
+from breadful.errors import one_line
+from breadful.loading import Game, State
+from breadful.matches.situations import situation_of
+from breadful.per_game import PerGame
+from breadful.rational import Number
+from breadful.solvers.pages import mixture
+from breadful.strategy import Strategy
+
+MOST_SITUATIONS = 200
+_SAMPLED_MOVES = 20_000
+
+_situations: PerGame[dict[str, tuple[str, ...]]] = PerGame()
+
+
+def situations(game: Game) -> dict[str, tuple[str, ...]]:
+    """The kinds of decision that are commonest in random play, and the choices in each."""
+    return _situations.get(game, lambda: _sampled(game))
+
+
+def _sampled(game: Game) -> dict[str, tuple[str, ...]]:
+    rng, state = Random(0), game.new_initial_state()
+    visits: Counter[str] = Counter()
+    choices: dict[str, dict[str, None]] = {}
+    for _ in range(_SAMPLED_MOVES):
+        if state.is_terminal():
+            state = game.new_initial_state()
+        elif state.is_chance_node():
+            state.apply_action(by_weight(state.chance_outcomes(), rng))
+        else:
+            if len(actions := state.legal_actions()) > 1 and (met := situation_of(state)):
+                visits[met.name] += 1
+                choices.setdefault(met.name, {}).update(dict.fromkeys(met.choices.values()))
+            state.apply_action(any_of(actions, rng))
+    commonest = sorted(name for name, _ in visits.most_common(MOST_SITUATIONS))
+    return {name: tuple(choices[name]) for name in commonest}
+
+
+class Habits(Strategy):
+    """Picks a kind of choice by its probability, and then evenly among the actions of that kind.
+
+    Where it says nothing, or none of its choices is open, it picks evenly among all actions.
+    """
+
+    def __init__(self, game: Game, habits: Mapping[str, Mapping[str, Fraction]]) -> None:
+        self.game, self._rows, self._habits = game, {}, habits
+
+    def at(self, state: State) -> dict[int, Number]:
+        actions = state.legal_actions()
+        met = situation_of(state) if len(actions) > 1 else None
+        if met and (habit := self._habits.get(met.name)):
+            sizes = Counter(met.choices.values())
+            if total := sum(habit.get(choice, 0) for choice in sizes):
+                shares = {c: habit.get(c, Fraction(0)) / total / n for c, n in sizes.items()}
+                return {action: shares[choice] for action, choice in met.choices.items()}
+        return dict.fromkeys(actions, Fraction(1, len(actions)))
+
+    def _summary(self) -> Table:
+        rows = [(one_line(name), mixture(habit)) for name, habit in self._habits.items()]
+        return Table(["situation", "play"], rows)

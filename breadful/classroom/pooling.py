@@ -1,0 +1,112 @@
+"""The games that a class saved from the table, pooled and set beside the equilibrium."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from breadful.classroom.charts import share_bar
+from breadful.classroom.columns import OtherKindError, is_sheet
+from breadful.classroom.folders import Folder, Handed, Roster
+from breadful.classroom.named_games import require_named
+from breadful.classroom.reports import Html, Report, Sheets, decimal, html_table, tag
+from breadful.display import Page
+from breadful.errors import BreadfulError, ImperfectRecallError, TooLargeError
+from breadful.files import PathLike, read_json
+from breadful.loading import Game, GameLike, game_name, load
+from breadful.matches.frequencies import frequencies, frequency_table
+from breadful.matches.records import PlayedGame, load_match
+from breadful.solvers.pages import counted, cut_short
+from breadful.strategy.table import Strategy, game_and_strategy
+
+_SOLVING_SECONDS = 60
+_MOST_DRAWN = 2000  # rows in the HTML report
+
+
+class Pool(Report):
+    """`frequencies` has a row for each choice in each situation, the commonest situations first."""
+
+    _NAME = "pooled"
+
+    def __init__(
+        self,
+        game: Game,
+        handed: Sequence[Handed[Sequence[PlayedGame]]],
+        strategy: Strategy | None,
+        comparison: str,
+        folder: Folder,
+    ) -> None:
+        super().__init__(folder.problems, folder.path)
+        games = [played for one in handed for played in one.content]
+        decisions = (d for g in games for seat in g.humans for d in g.decisions(game, seat))
+        self.frequencies = tuple(frequencies(game, decisions, strategy))
+        self._game, self._comparison = game, comparison
+        self._size = f"{counted(len(games), 'game')} by {counted(len(handed), 'student')}"
+
+    def _title(self) -> str:
+        return f"The class's play in {game_name(self._game)}: {self._size}"
+
+    def _introduction(self) -> list[str]:
+        return [
+            f"Only people's choices count, not the bots'. {self._comparison} The intervals take "
+            "every choice as independent, so they are too narrow if students differ a lot."
+        ]
+
+    def _summary(self) -> Page.Parts:
+        return [cut_short(frequency_table(self.frequencies))]
+
+    def _sections(self) -> Iterator[Html]:
+        drawn = self.frequencies[:_MOST_DRAWN]
+        header, lines = frequency_table(drawn)
+        rest = " pooled.csv has the rarer situations too." * (len(self.frequencies) > len(drawn))
+        yield tag("h2", "Choices")
+        yield tag(
+            "p",
+            "The dot is the class's share, the band is its interval, and a red tick is the solved "
+            f"strategy's share.{rest}",
+        )
+        bars = (tag("td", share_bar(row)) for row in drawn)
+        rows = ([*line, bar] for line, bar in zip(lines, bars, strict=True))
+        yield html_table([*header, "from 0 to 100%"], rows)
+
+    def _sheets(self) -> Sheets:
+        rows = [
+            [row.situation, row.choice, row.count, row.visits]
+            + [decimal(share) for share in (row.count / row.visits, row.low, row.high, row.solved)]
+            for row in self.frequencies
+        ]
+        header = ["situation", "choice", "count", "visits", "share", "low", "high", "solved"]
+        return {"pooled": [header, *rows]}
+
+
+def pool(game: GameLike, folder: PathLike, *, roster: Roster = None, strategy: Any = None) -> Pool:
+    """Count the choices in a folder of saved matches, beside a strategy: by default, the solved."""
+    game, found = load(game), Folder(folder, roster)
+
+    def read(path: Path) -> tuple[str, Sequence[PlayedGame]]:
+        if is_sheet(path):
+            raise OtherKindError
+        if isinstance(document := read_json(path), dict) and "format" in document:
+            require_named(game, document)
+        if not (games := [played for played in load_match(path, game).games if played.humans]):
+            raise BreadfulError("only bots played in it.")
+        return "", games
+
+    if not (handed := found.latest(found.read("match", read))):
+        raise found.too_little(f"holds no usable saved games of {game_name(game)}")
+    found.absent((one.student for one in handed), "saved games")
+    if strategy is None:
+        return Pool(game, handed, *_equilibrium(game), found)
+    given = game_and_strategy(game, strategy)[1]
+    return Pool(game, handed, given, "The solved strategy is the one that was given.", found)
+
+
+def _equilibrium(game: Game) -> tuple[Strategy | None, str]:
+    from breadful.solvers.solving import solve
+
+    try:
+        solution = solve(game, seconds=_SOLVING_SECONDS)
+    except (TooLargeError, ImperfectRecallError):
+        return None, "The game cannot be solved, so there is no equilibrium to compare with."
+    if not solution.converged:
+        return solution.strategy, f"The solved strategy is {solution._verdict()}."
+    return solution.strategy, "The solved strategy is one equilibrium; the game may have others."

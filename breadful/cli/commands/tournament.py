@@ -1,0 +1,28 @@
+"""breadful tournament"""
+
+import argparse
+from typing import Any
+
+import breadful as bf
+from breadful.cli.arguments import add_game
+from breadful.cli.class_arguments import add_folder, game_and_folder, report
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("tournament", help="play students' strategies against each other")
+    add_game(parser)
+    add_folder(parser, "strategy files")
+    parser.add_argument(
+        "--games",
+        type=int,
+        help="simulate this many for each entrant (default: exact if the game is small enough)",
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of a simulation (default 0)")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    result = bf.classroom.tournament(
+        *game_and_folder(options), roster=options.roster, games=options.games, seed=options.seed
+    )
+    report(result, options)
