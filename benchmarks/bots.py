@@ -15,13 +15,13 @@ from breadful.bots.base import by_weight
 from breadful.intervals import mean_of
 from breadful.playtest.batches import play_batch
 
-SIMULATIONS = 60
-QUICK_GAMES = 3600
+SIMULATIONS = 40
+QUICK_GAMES = 2400
 # Games that the search plays against random rivals and against heuristic ones.
 SEARCH_GAMES = {
     "penny_breadful": (450, 450),
-    "reapers_bridge": (20, 120),
-    "bread_and_chocolate": (240, 240),
+    "reapers_bridge": (20, 80),
+    "bread_and_chocolate": (240, 120),
 }
 
 

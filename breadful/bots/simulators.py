@@ -10,6 +10,7 @@ import pyspiel
 
 from breadful.bots.base import Adviser, any_of, best_of, by_weight
 from breadful.errors import BreadfulError
+from breadful.games import BreadAndChocolate
 from breadful.games.adapter import RulesGame
 from breadful.games.rules import CHANCE, END, Move
 from breadful.loading import Game, State, game_name, openspiel_quiet
@@ -19,6 +20,8 @@ from breadful.tree.values import node_reaches
 
 # How often the other seats stray from the heuristic, so that the search does not rely on it.
 _STRAYING = 0.1
+# Bread and Chocolate is near enough even this many turns ahead, so playing on adds only noise.
+_HORIZON = 16
 
 Resampler = Callable[[State, Random], State]
 _resamplers: PerGame[Resampler] = PerGame()
@@ -69,6 +72,9 @@ class PositionSimulator(Simulator):
         self._moment, self._adviser, self._rng = state.moment, adviser, rng
         self._rules, self._seat = self._moment.rules, self._moment.mover
         self._worlds = self._rules.worlds(self._moment, self._seat, rng)
+        if isinstance(self._rules, BreadAndChocolate):
+            cap = min(self._rules.max_turns, self._moment.position.turns + _HORIZON)
+            self._rules = self._rules.with_parameters(max_turns=cap)
 
     def first_moves(self) -> Mapping[Move, int]:
         return {move: action for action, move in self._moment.options.items()}
