@@ -1,8 +1,8 @@
-"""The games that are small enough to answer a slider at once."""
+"""The games that are small enough to answer a slider at once, and the choices in them."""
 
 from breadful.errors import TooLargeError
 from breadful.loading import Game, game_name
-from breadful.tree import Tree, tree_of
+from breadful.tree import InfoState, Tree, tree_of
 from breadful.tree.size import node_limit
 
 MOST_NODES = 300_000
@@ -17,3 +17,12 @@ def small_tree(game: Game, widget: str) -> Tree:
             f"{widget} needs a game of at most {limit:,} nodes, and {game_name(game)} is larger. "
             "Choose smaller parameters, or walk its strategy with explore(solve(game))."
         ) from None
+
+
+def choices(tree: Tree, seat: int) -> list[InfoState]:
+    """The seat's information states with more than one move, the earliest in the game first."""
+    depths = [0] * tree.sizes[seat]
+    for state in tree.states[seat]:
+        depths[state.span] = [depths[state.parent] + 1] * len(state.actions)
+    found = [state for state in tree.states[seat] if len(state.actions) > 1]
+    return sorted(found, key=lambda state: depths[state.first])

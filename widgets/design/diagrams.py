@@ -30,7 +30,7 @@ class Box(NamedTuple):
 
 
 def is_two_by_two(draft: Draft) -> bool:
-    shape = [[len(s.actions) for s in draft.choices(seat)] for seat in range(draft.tree.seats)]
+    shape = [[len(s.actions) for s in draft.choices[seat]] for seat in range(draft.tree.seats)]
     return shape == [[2], [2]]
 
 
@@ -54,7 +54,7 @@ def _advantage(draft: Draft, seat: int, theirs: int) -> Fraction:
     profile, values = draft.tree.uniform(), []
     for own in (1, 0):
         for who, p in ((seat, own), (1 - seat, theirs)):
-            profile[who][draft.choices(who)[0].span] = [Fraction(p), Fraction(1 - p)]
+            profile[who][draft.choices[who][0].span] = [Fraction(p), Fraction(1 - p)]
         values.append(Fraction(Valuation(draft.tree, profile).sequence_values(seat)[0]))
     return values[0] - values[1]
 
@@ -75,7 +75,7 @@ def _is_within(box: Box, other: Box) -> bool:
 
 def reply_diagram(draft: Draft) -> Node:
     names = [one_line(name, 14) for name in names_of(draft.game)]
-    states = [draft.choices(seat)[0] for seat in (0, 1)]
+    states = [draft.choices[seat][0] for seat in (0, 1)]
     across, up = (
         Axis(f"{name}: chance of {label_text(state.labels[0], 20)}", -0.05, 1.05)
         for name, state in zip(names, states, strict=True)

@@ -10,6 +10,7 @@ from breadful.strategy.table import profile_of
 from breadful.strategy.validation import _probability, find_state, read_probabilities
 from breadful.tree import InfoState, Profile, Tree
 from breadful.tree.values import behaviour
+from breadful.widgets.charts.games import choices
 from breadful.widgets.design.outcome import Outcome
 
 _MOST_NODES_IN_FRACTIONS = 3_000  # beyond this, fractions would make the sliders lag
@@ -24,6 +25,7 @@ class Draft:
         self.solved = profile_of(solution.strategy, tree)
         self.plans = tree.uniform()  # what the sliders say, for every seat
         self.locked: set[tuple[InfoState, int]] = set()
+        self.choices = [choices(tree, seat) for seat in range(tree.seats)]
         self.game_value = self._game_value()
 
     def _game_value(self) -> tuple[Number, ...] | None:
@@ -37,9 +39,6 @@ class Draft:
         if not locks and self.first.nash_conv == 0:
             return self.first
         return solve(self.game, lock=locks or None)
-
-    def choices(self, seat: int) -> list[InfoState]:
-        return [state for state in self.tree.states[seat] if len(state.actions) > 1]
 
     def find(self, name: object, label: object) -> tuple[InfoState, int]:
         state = find_state(self.tree, name)

@@ -20,7 +20,8 @@ from breadful.widgets.design.outcome import Outcome, Reply
 from breadful.widgets.shared.markup import Child, Node, el
 
 SLIDER_STEPS = 100
-_SLIDERS_ON_A_PAGE = 12
+_SLIDERS_IN_A_GROUP = 12
+_GROUPS_ON_A_PAGE = 6
 _REPLIES_ON_A_PAGE = 8
 _MOST_TIES = 6
 
@@ -61,7 +62,7 @@ class Pager:
 
 
 def pagers() -> dict[str, Pager]:
-    return {"own": Pager("own", _SLIDERS_ON_A_PAGE), "reply": Pager("reply", _REPLIES_ON_A_PAGE)}
+    return {"own": Pager("own", _GROUPS_ON_A_PAGE), "reply": Pager("reply", _REPLIES_ON_A_PAGE)}
 
 
 def figures(draft: Draft, outcome: Outcome) -> list[tuple[str, Number, str]]:
@@ -85,27 +86,39 @@ def figures(draft: Draft, outcome: Outcome) -> list[tuple[str, Number, str]]:
 
 def tiles(draft: Draft, outcome: Outcome) -> Node:
     shown = [
-        el("div", name, el("strong", brief(number)), el("small", meaning), class_="bf-panel")
+        el("div", name, _headline(number), el("small", meaning), class_="bf-panel")
         for name, number, meaning in figures(draft, outcome)
     ]
     return el("div", shown, class_="bf-tiles", role="status")
 
 
+def _headline(number: Number) -> Node:
+    """With its decimal, since 71/180 is hard to compare with 2/5."""
+    decimal = (
+        f" {'≈' if number * 1000 % 1 else '='} {brief(float(number))}"
+        if "/" in brief(number)
+        else ""
+    )
+    return el("strong", brief(number), el("span", decimal, class_="bf-muted"))
+
+
 def sliders(
     draft: Draft, names: Sequence[str], pager: Pager, marked: tuple[InfoState, int] | None
 ) -> Node:
-    moves = [(state, k) for state in draft.choices(draft.seat) for k in range(len(state.actions))]
-    if not moves:
-        return el("div", note(f"{names[draft.seat]} has no choice to make in this game."))
-    picked, controls = pager.pick([f"{s.name} {s.labels[k]}" for s, k in moves], "moves")
-    groups: dict[InfoState, list[Node]] = {}
-    for state, place in map(moves.__getitem__, picked):
-        row = _slider_row(draft, state, place, state_title(names, state), (state, place) == marked)
-        groups.setdefault(state, []).append(row)
-    panels = [
-        el("div", el("h4", state_title(names, state)), rows, class_="bf-panel")
-        for state, rows in groups.items()
+    groups = [
+        (state, range(len(state.actions))[first : first + _SLIDERS_IN_A_GROUP])
+        for state in draft.choices[draft.seat]
+        for first in range(0, len(state.actions), _SLIDERS_IN_A_GROUP)
     ]
+    if not groups:
+        return el("div", note(f"{names[draft.seat]} has no choice to make in this game."))
+    words = [" ".join([state.name, *state.labels[ks.start : ks.stop]]) for state, ks in groups]
+    picked, controls = pager.pick(words, "sliders")
+    panels = []
+    for state, places in map(groups.__getitem__, picked):
+        title = state_title(names, state)
+        rows = [_slider_row(draft, state, k, title, (state, k) == marked) for k in places]
+        panels.append(el("div", el("h4", title), rows, class_="bf-panel"))
     return el("div", controls, el("div", panels, class_="bf-sliders"))
 
 
@@ -138,8 +151,13 @@ def _as_typed(probability: Number) -> str:
     return f"{float(probability):g}" if probability * 100 % 1 == 0 else brief(probability)
 
 
-def replies(outcome: Outcome, names: Sequence[str], pager: Pager) -> list[Child]:
-    found = [(state, best) for reply in outcome.replies for state, best in reply.best.items()]
+def replies(draft: Draft, outcome: Outcome, names: Sequence[str], pager: Pager) -> list[Child]:
+    found = [
+        (state, reply.best[state])
+        for reply in outcome.replies
+        for state in draft.choices[reply.seat]
+        if state in reply.best
+    ]
     if not found:
         return [note("No opponent gets to make a choice.")] if outcome.replies else []
     picked, controls = pager.pick([state.name for state, _ in found], "best replies")
@@ -148,7 +166,7 @@ def replies(outcome: Outcome, names: Sequence[str], pager: Pager) -> list[Child]
         for state, best in map(found.__getitem__, picked)
     ]
     return [
-        table("The best reply to you", ["knowing", "it plays"], rows),
+        table("The best reply to you", ["knowing", "plays"], rows),
         controls,
         [_gain_in_words(reply, names) for reply in outcome.replies if len(outcome.replies) > 1],
     ]

@@ -202,8 +202,9 @@ class Designer(Frame):
         draft, outcome, names = self._draft, self._outcome, self._names
         rounded = None if outcome.exact else note("These figures are computed in floating point.")
         sliders = scene.sliders(draft, names, self._pagers["own"], self._marked())
-        diagram, replies = self._diagram(), scene.replies(outcome, names, self._pagers["reply"])
-        has_room = diagram is not None and len(draft.choices(draft.seat)) <= 2
+        diagram = self._diagram()
+        replies = scene.replies(draft, outcome, names, self._pagers["reply"])
+        has_room = diagram is not None and len(draft.choices[draft.seat]) <= 2
         left = el("div", sliders, replies if has_room else None, class_="bf-wider")
         right = el("div", diagram, None if has_room else replies)
         self._panel.scene = el(
@@ -217,7 +218,7 @@ class Designer(Frame):
     def _marked(self) -> tuple[InfoState, int] | None:
         """The slider that the curve is about, if there is a curve."""
         draft = self._draft
-        choices = draft.choices(draft.seat)
+        choices = draft.choices[draft.seat]
         if diagrams.is_two_by_two(draft) or not (choices and diagrams.has_curve(draft)):
             return None
         return self._moved if self._moved and self._moved[0] in choices else (choices[0], 0)

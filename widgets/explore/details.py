@@ -27,7 +27,7 @@ def details(spot: Spot, names: Sequence[str], most_moves: int) -> Node:
             class_="bf-tools",
         ),
         _trail(spot, names),
-        el("div", _situation(spot, names), aria_live="polite"),
+        _situation(spot, names),
         el(
             "div",
             el("div", _moves(spot, names, most_moves)) if spot.actions else None,
@@ -59,18 +59,16 @@ def _situation(spot: Spot, names: Sequence[str]) -> list[Child]:
         chance = brief(spot.reach) if spot.reach > 1e-4 else f"{float(spot.reach):.2g}"
         reach = note(f"Play comes here with probability {chance}.")
     if spot.mover < 0:
-        return [el("h4", "Chance moves" if spot.mover == CHANCE else "The game is over"), reach]
+        title = "Chance moves" if spot.mover == CHANCE else "The game is over"
+        return [el("h4", title, aria_live="polite"), reach]
     name = names[spot.mover]
     where = f", at information set {set_letters(spot.entry)}" if isinstance(spot, TreeSpot) else ""
     known = knowledge(name, spot.text)
+    lead = el("span", "Knows:" + ("\n" if "\n" in known else " "), class_="bf-muted")
+    told = el("p", lead, "nothing yet" if known == "start" else known)
     return [
-        el("h4", f"{name} to move{where}"),
-        el(
-            "p",
-            el("span", "Knows:" + ("\n" if "\n" in known else " "), class_="bf-muted"),
-            "nothing yet" if known == "start" else known,
-            class_="bf-knows" + " bf-board" * ("\n" in known),
-        ),
+        el("h4", f"{name} to move{where}", aria_live="polite"),
+        el("div", told, class_="bf-knows" + " bf-board" * ("\n" in known)),
         reach,
     ]
 

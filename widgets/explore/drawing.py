@@ -157,7 +157,7 @@ class TreePicture:
                 (self._lefts[spot.depth] + self._widths[spot.depth] - 6, self._ys[spot])
                 for spot in pair
             )
-            bow = 0 if y2 - y1 <= 2 * _END_ROW + 4 else min(40 + (y2 - y1) // 16, 70)
+            bow = min(40 + (y2 - y1) // 16, 70)
             ease = min(y2 - y1, 240) // 4
             course = f"M{x1} {y1}C{x1 + bow} {y1 + ease} {x2 + bow} {y2 - ease} {x2} {y2}"
             links.append(el("path", d=course, class_=f"bf-link {ink(members[0].mover)}{chosen}"))

@@ -20,6 +20,7 @@ from breadful.widgets.shared.base import Drawing, Frame, script, styles
 from breadful.widgets.shared.markup import Node, el
 
 _HERE = Path(__file__).parent
+_SMALL_TREE = 45
 _HELP = (
     "Click a node to look at it, and + or \N{MINUS SIGN} beside it to unfold or fold. Drag to pan. "
     "With the keyboard, arrows move and Enter folds."
@@ -104,8 +105,8 @@ class Explorer(Frame):
         return []
 
     def _tree(self) -> Node:
-        outline = self._outline
-        picture = drawing.TreePicture(outline.root, outline.branches, self._names, outline.selected)
+        outline, root = self._outline, self._outline.root
+        picture = drawing.TreePicture(root, outline.branches, self._names, outline.selected)
         tools = [
             button("Zoom in", "zoom-in"),
             button("Zoom out", "zoom-out"),
@@ -114,10 +115,17 @@ class Explorer(Frame):
             button("Fold the rest", "fold"),
         ]
         size = f"--bf-width:{picture.width}px"
+        # A frame that grew with a large tree would move the buttons below it at every step.
+        is_large = isinstance(root, TreeSpot) and len(root.survey.tree.mover) > _SMALL_TREE
         return el(
             "div",
             el("div", tools, class_="bf-tools"),
-            el("div", picture.svg(self._title), class_="bf-canvas", style=size),
+            el(
+                "div",
+                picture.svg(self._title),
+                class_="bf-canvas" + " bf-tall" * is_large,
+                style=size,
+            ),
             note(_HELP),
             class_="bf-view",
         )

@@ -10,6 +10,7 @@ from breadful.solvers.cfr.learner import Learner
 from breadful.solvers.cfr.starts import random_profile
 from breadful.tree import InfoState, Profile, Tree
 from breadful.tree.arrays import Floats
+from breadful.widgets.charts.games import choices
 
 _MOST_WATCHED_MOVES = 2_500  # each is recorded at every checkpoint
 _CHECKPOINT_GROWTH = 20  # past this iteration, the gaps between checkpoints grow
@@ -78,7 +79,7 @@ class Contest:
 
 def _watched(tree: Tree) -> dict[InfoState, int]:
     """The first choices of every seat, each with the place of its first move in a snapshot."""
-    by_seat = [[state for state in states if len(state.actions) > 1] for states in tree.states]
+    by_seat = [choices(tree, seat) for seat in range(tree.seats)]
     kept, moves = [], 0
     for state in filter(None, chain.from_iterable(zip_longest(*by_seat))):
         if moves >= _MOST_WATCHED_MOVES:
@@ -86,6 +87,6 @@ def _watched(tree: Tree) -> dict[InfoState, int]:
         kept.append(state)
         moves += len(state.actions)
     places, moves = {}, 0
-    for state in sorted(kept, key=lambda state: (state.seat, state.first)):
+    for state in sorted(kept, key=lambda state: state.seat):
         places[state], moves = moves, moves + len(state.actions)
     return places

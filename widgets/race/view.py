@@ -44,7 +44,7 @@ class Race(Frame):
             for text, count in (("Step", 1), ("10 steps", 10), ("100 steps", 100))
         }
         self._restart_button = control("New random start", guarded(self._restart))
-        titles = [state_title(self._names, state, 70) for state in self._states]
+        titles = [state_title(self._names, state) for state in self._states]
         self._method_menu = menu("Look inside", contest.methods, guarded(self._watch_method))
         self._state_menu = menu("at", titles, guarded(self._watch_state))
         self._move_menu = menu("move", ["..."], guarded(self._watch_move))

@@ -150,9 +150,9 @@ def test_with_three_seats_each_opponent_replies_alone():
 def test_a_long_strategy_comes_in_pages_and_can_be_searched():
     bench = bf.design(solved("leduc_poker"))
     first = having(bench, "type", "range")
-    click(bench, "Next moves")
+    click(bench, "Next sliders")
     assert len(first) == 12 and having(bench, "type", "range")[0] not in first
-    enter(bench, "Find moves", "no such state")
+    enter(bench, "Find sliders", "no such state")
     assert not having(bench, "type", "range") and bench._error == ""
 
 
