@@ -102,10 +102,12 @@ class Plot:
         self._explain(name, el("path", d="M0 0h30", **look))
 
     def area(self, name: str, across: Sequence[float], up: Sequence[float], class_: str) -> None:
-        left, top = self.x(across[0]), self.y(up[1])
-        size = {"width": self.x(across[1]) - left, "height": self.y(up[0]) - top}
-        self._marks.append(el("rect", x=left, y=top, class_=class_, **size))
-        self._explain(name, el("rect", x=0, y=-6, width=30, height=12, class_=class_))
+        """A path, because a rect with no width would not be drawn."""
+        (left, right), (bottom, top) = map(self.x, across), map(self.y, up)
+        outline = f"M{left:g} {top:g}H{right:g}V{bottom:g}H{left:g}z"
+        self._marks.append(el("path", d=outline, class_=class_))
+        sample = "M0-6h30v12H0z" if class_ == "bf-band" else "M7 0h16z"
+        self._explain(name, el("path", d=sample, class_=class_))
 
     def dot(self, name: str, x: float, y: float, class_: str = "bf-dot", radius: int = 5) -> None:
         if not math.isnan(y):

@@ -67,11 +67,9 @@ def pagers() -> dict[str, Pager]:
 
 def figures(draft: Draft, outcome: Outcome) -> list[tuple[str, Number, str]]:
     """The name, the number and the meaning of each headline figure."""
+    own_gain = "Left to gain", outcome.own_gain, "by your own best reply"
     if not outcome.replies:
-        return [
-            ("Value", outcome.value, "what this strategy earns"),
-            ("Left to gain", outcome.own_gain, "by playing as well as possible"),
-        ]
+        return [("Value", outcome.value, "what this strategy earns"), own_gain]
     several = len(outcome.replies) > 1
     meaning = f"what {'the others gain, in sum,' if several else 'the opponent gains'} by replying"
     if draft.game_value is not None:
@@ -81,6 +79,8 @@ def figures(draft: Draft, outcome: Outcome) -> list[tuple[str, Number, str]]:
         ("Value", outcome.value, f"against the solved opponent{'s' * several}"),
         ("Against the best reply", outcome.guarantee, reply),
         ("Exploitability", draft.exploitability(outcome), meaning),
+        # Without a constant sum, a strategy can be poor and yet give no opponent anything.
+        *([own_gain] if draft.game_value is None else []),
     ]
 
 

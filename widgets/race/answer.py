@@ -5,8 +5,11 @@ from typing import NamedTuple
 from breadful.loading import Game
 from breadful.rational import Number
 from breadful.solvers.exact import can_solve_exactly
+from breadful.solvers.ranges import ranges
 from breadful.solvers.solving import solve
 from breadful.tree import InfoState, Tree
+
+_MOST_SEQUENCES_FOR_RANGES = 120  # each takes linear programs of its own
 
 
 class Target(NamedTuple):
@@ -19,8 +22,13 @@ class Target(NamedTuple):
 class Answer:
     def __init__(self, game: Game, tree: Tree) -> None:
         self.solution = solve(game, "exact") if can_solve_exactly(tree) else None
+        if self.solution and not self.solution.converged:  # with no limit, it was interrupted
+            raise KeyboardInterrupt
+        is_small = sum(tree.sizes) <= _MOST_SEQUENCES_FOR_RANGES
+        self._ranges = ranges(game) if self.solution and is_small else None
 
     def targets(self, state: InfoState) -> list[Target] | None:
         if self.solution is None:
             return None
-        return [Target(p, None) for p in self.solution.strategy[state.name].values()]
+        spans = self._ranges[state.name] if self._ranges else {}
+        return [Target(p, spans.get(x)) for x, p in self.solution.strategy[state.name].items()]

@@ -137,10 +137,15 @@ def test_in_a_general_sum_game_ties_go_against_the_designer():
     assert bench.guarantee == Fraction(9, 5)
 
 
+def test_a_dominated_move_shows_as_something_left_to_gain():
+    bench = bf.design(bf.matrix_game([[3, 0], [5, 1]], [[3, 5], [0, 1]]))
+    assert bench.exploitability == 0 and "Left to gain 1/2" in text(bench)
+
+
 def test_with_three_seats_each_opponent_replies_alone():
     bench = bf.design(bf.solve("kuhn_poker(players=3)", "cfr+", iterations=20))
     bench._seat_menu.value = 1
-    enter(bench, "Bet at seat 1: 0p", 5)
+    enter(bench, "Bet at seat 1: 1p", 5)
     gains = bf.evaluate(bench.strategy.game, bench.strategy).gains
     assert bench.exploitability == pytest.approx(gains[0] + gains[2])
     assert "seat 2 gains" in text(bench) and "floating point" in text(bench)

@@ -53,6 +53,13 @@ def test_run_goes_to_its_goal_and_nears_the_exact_answer(monkeypatch):
     assert at_once.to_svg() == race.to_svg()
 
 
+def test_a_family_of_equilibria_is_shown_as_a_range():
+    race = bf.race(
+        "kuhn_poker"
+    )  # Kuhn (1950): bluff with the lowest card up to a third of the time
+    assert "any from 0 to 1/3" in text(race) and "all equilibria" in text(race)
+
+
 def test_pause_stops_and_a_new_start_begins_again():
     race, other = bf.race("kuhn_poker"), bf.race("kuhn_poker")
     race._run_button.click()
