@@ -27,7 +27,7 @@ _LAZY = {
     "solve": "breadful.solvers.solving",
     "solve_symbolic": "breadful.solvers.symbolic",
 }
-_MODULES = ("classroom", "rounds")
+_MODULES = ("analysis", "classroom", "rounds")
 
 __all__ = [
     "BreadfulError",
