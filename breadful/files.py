@@ -97,3 +97,20 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_new(path: Path, content: str) -> bool:
+    """Write the file unless something has that name, and say whether it was written."""
+    try:
+        path.touch(exist_ok=False)  # claims the name, even against another process
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise BreadfulError(f"Cannot write {path}: {error.strerror}.") from None
+    try:
+        write_atomically(path, content)
+    except BaseException:
+        with suppress(OSError):
+            path.unlink()  # or the empty file would pass for someone's work next time
+        raise
+    return True

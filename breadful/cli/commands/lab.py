@@ -1,0 +1,46 @@
+"""breadful lab"""
+
+import argparse
+import os
+from importlib.util import find_spec
+from typing import Any
+
+from breadful.errors import BreadfulError
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("lab", help="write the lessons and open the first in JupyterLab")
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        default="breadful-lessons",
+        help="where your copies are kept, and never replaced (default breadful-lessons)",
+    )
+    parser.add_argument("--port", type=int, help="JupyterLab's port (default 8888)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from breadful.classroom.handout import hand_out
+
+    if find_spec("jupyterlab") is None:
+        raise BreadfulError("JupyterLab is not installed. Run: python -m pip install jupyterlab")
+    if options.port is not None and not 0 <= options.port < 2**16:
+        raise BreadfulError(f"--port must be from 0 to 65535, not {options.port}.")
+    first = hand_out(options.folder)[0].path
+    print(f"Your lessons are in {first.parent}. Press Ctrl-C twice to stop.", flush=True)
+    arguments = [
+        f"--ServerApp.root_dir={first.parent.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{first.name}",
+    ]
+    if options.port is not None:
+        arguments.append(f"--port={options.port}")
+    if options.no_browser:
+        arguments.append("--no-browser")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        arguments.append("--allow-root")
+
+    from jupyterlab.labapp import main
+
+    main(arguments)  # in this process, so that it has our environment and gets Ctrl-C

@@ -1,0 +1,25 @@
+"""breadful lessons"""
+
+import argparse
+from typing import Any
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("lessons", help="write the lessons into a folder, to hand out")
+    parser.add_argument("folder", help="made if need be; a file already there is never replaced")
+    parser.add_argument(
+        "--instructor",
+        action="store_true",
+        help="keep the solutions and outputs, and add the teaching notes",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from breadful.classroom.handout import hand_out
+
+    copies = hand_out(options.folder, instructor=options.instructor)
+    for copy in copies:
+        print(f"{'wrote' if copy.is_new else 'kept '} {copy.path}")
+    if not all(copy.is_new for copy in copies):
+        print("Files that were there already are untouched. For a new copy, move the old one away.")
