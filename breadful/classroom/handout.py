@@ -58,5 +58,7 @@ def _blank(cell: dict[str, Any]) -> dict[str, Any]:
             is_inside = line.strip() == _BEGIN
         elif not is_inside:
             kept.append(line)
-    cleared = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
-    return cell | cleared | {"source": "".join(kept).rstrip().splitlines(keepends=True)}
+    blank = cell | {"source": "".join(kept).rstrip().splitlines(keepends=True)}
+    if cell["cell_type"] == "code":
+        blank |= {"outputs": [], "execution_count": None}
+    return blank
