@@ -19,7 +19,7 @@ from breadful.solvers.trembles import (
     weighted_nodes,
 )
 from breadful.strategy.table import Strategy, game_and_strategy, profile_of
-from breadful.tree import Profile, Tree, tree_of
+from breadful.tree import InfoState, Profile, Tree, tree_of
 from breadful.tree.values import Valuation
 
 
@@ -95,13 +95,13 @@ def check(game: GameLike, strategy: Strategy, tolerance: float | None = None) ->
         tolerance = 0.0 if valuation.exact else 1e-6
     tolerance = _amount("tolerance", tolerance)
     gains = valuation.values_and_gains()[1]
-    replies = {s: _changes(valuation, s) for s, gain in enumerate(gains) if gain > tolerance}
+    replies = {s: best_changes(valuation, s) for s, gain in enumerate(gains) if gain > tolerance}
     trembles = trembles_of(strategy, valuation.profile)
     found = deviations(tree, valuation.profile, trembles, tolerance)
     return Verdict(game, gains, replies, tuple(found), tolerance)
 
 
-def _changes(valuation: Valuation, seat: int) -> dict[str, str]:
+def best_changes(valuation: Valuation, seat: int) -> dict[str, str]:
     """A best reply, as changes at the states that it reaches and where it does better."""
     tree, plan = valuation.tree, valuation.profile[seat]
     values = valuation.sequence_values(seat, best=True)
@@ -129,7 +129,7 @@ def deviations(
     nodes, children = weighted_nodes(tree, trembles), children_of(tree)
     found = []
     for seat, states in enumerate(tree.states):
-        values = _node_values(tree, profile, seat, children)
+        values = node_values(tree, profile, seat, children)
         for state in states:
             terms = [*nodes[state.name].values()]
             belief = [*zip(nodes[state.name], limiting_shares(terms), strict=True)]
@@ -144,6 +144,12 @@ def deviations(
     return found
 
 
+def nodes_at(tree: Tree, state: InfoState) -> list[int]:
+    """The nodes of a state, in the order of the histories of its belief."""
+    place = tree.states[state.seat].index(state)
+    return [*((tree.mover == state.seat) & (tree.entry == place)).nonzero()[0].tolist()]
+
+
 def children_of(tree: Tree) -> list[list[int]]:
     children: list[list[int]] = [[] for _ in tree.mover]
     for node, parent in enumerate(tree.parent[1:].tolist(), 1):
@@ -151,9 +157,7 @@ def children_of(tree: Tree) -> list[list[int]]:
     return children
 
 
-def _node_values(
-    tree: Tree, profile: Profile, seat: int, children: list[list[int]]
-) -> list[Number]:
+def node_values(tree: Tree, profile: Profile, seat: int, children: list[list[int]]) -> list[Number]:
     values: list[Number] = [Fraction(0)] * len(children)
     movers, entries = tree.mover.tolist(), tree.entry.tolist()
     for node in reversed(range(len(children))):

@@ -17,7 +17,7 @@ from breadful.rational import to_fraction
 from breadful.solvers.beliefs import beliefs
 from breadful.solvers.lp import Infeasible, LinearProgram, maximise
 from breadful.solvers.pages import cut_short
-from breadful.solvers.rationality import _node_values, children_of
+from breadful.solvers.rationality import children_of, node_values, nodes_at
 from breadful.strategy.table import from_profile
 from breadful.tree import tree_of
 
@@ -33,8 +33,9 @@ class BeliefQuestion(Question):
         if self._on_path:
             return
         children = children_of(tree)
-        values = _node_values(tree, profile, self._state.seat, children)
-        worth = [[to_fraction(values[child]) for child in children[n]] for n in belief._nodes]
+        values = node_values(tree, profile, self._state.seat, children)
+        nodes = nodes_at(tree, self._state)
+        worth = [[to_fraction(values[child]) for child in children[node]] for node in nodes]
         played = [k for k, p in enumerate(profile[self._state.seat][self._state.span]) if p]
         # By history, what each action would earn over each one that is played.
         self._gains = {

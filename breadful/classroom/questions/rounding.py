@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from breadful.rational import Number
-from breadful.solvers.rationality import _node_values, children_of
+from breadful.solvers.rationality import children_of, node_values
 from breadful.tree import Profile, Tree
 from breadful.tree.values import node_reaches
 
@@ -18,7 +18,7 @@ _SECOND_ORDER = Fraction(21, 20)
 
 def slopes(tree: Tree, profile: Profile, seat: int) -> Profile:
     """By mover and sequence, how fast this seat's value grows with that probability."""
-    values = _node_values(tree, profile, seat, children_of(tree))
+    values = node_values(tree, profile, seat, children_of(tree))
     reaches = node_reaches(tree, profile)
     movers, entries = tree.mover.tolist(), tree.entry.tolist()
     found: Profile = [[Fraction(0)] * size for size in tree.sizes]

@@ -17,7 +17,7 @@ from breadful.loading import Game, check_seat, game_name
 from breadful.rational import Number, to_fraction
 from breadful.solution import Solution
 from breadful.solvers.pages import cut_short, listed, seat_title, series
-from breadful.solvers.rationality import _changes
+from breadful.solvers.rationality import best_changes
 from breadful.strategy.table import Strategy, from_profile, require_game
 from breadful.tree import Profile, tree_of
 from breadful.tree.values import Valuation
@@ -78,7 +78,7 @@ class StrategyQuestion(Question):
         gain = valuation.sequence_values(seat, best=True)[0] - valuation.sequence_values(seat)[0]
         if self._is_rounding(gain, valuation, seat, is_net=True):
             return None
-        moves = _in_words(_changes(valuation, seat))
+        moves = _in_words(best_changes(valuation, seat))
         # The whole best reply would be the solution to a question about one seat.
         how = f"by playing {listed(moves, most=4)}"
         if len(self.seats) == 1 and len(moves) > 1:
@@ -150,7 +150,7 @@ class OptimalQuestion(EquilibriumQuestion):
         excess = valuation.sequence_values(self._other, best=True)[0] - self._value
         if self._is_rounding(excess, valuation, self._other, is_net=False):
             return None
-        moves = _in_words(_changes(valuation, self._other))
+        moves = _in_words(best_changes(valuation, self._other))
         how = f"by playing {listed(moves, most=4)}" if moves else "whatever it plays"
         return (
             f"This can be exploited. {self._title(self._other)} takes "
