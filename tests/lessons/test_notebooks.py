@@ -1,0 +1,109 @@
+"""What nbval does not check about the lessons."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+import breadful as bf
+from breadful.classroom.catalogue import find_assignments
+from breadful.classroom.handout import for_students
+from tests.lessons.refresh import execute
+
+LESSONS = sorted((Path(__file__).parents[2] / "lessons").glob("*.ipynb"))
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def unchecked_cells(notebook):
+    """nbval compares nothing in a cell that has no execution count, or that opts out."""
+    return [
+        number
+        for number, cell in enumerate(code_cells(notebook), 1)
+        if cell.execution_count != number
+        or re.search(r"nbval|raises.exception", f"{cell.source} {cell.metadata}", re.IGNORECASE)
+    ]
+
+
+def verdicts(notebook):
+    """Exercise -> what `work.check` said of it."""
+    texts = (
+        output.get("data", {}).get("text/plain", "")
+        for cell in code_cells(notebook)
+        if "work.check(" in cell.source
+        for output in cell.outputs
+    )
+    found = (re.match(r"(\S+): (correct|not correct|not answered yet)\.", text) for text in texts)
+    return {match[1]: match[2] for match in found if match}
+
+
+def assignment_of(path):
+    return find_assignments(f"lesson{path.name[:2]}")[0]
+
+
+def test_the_course_has_ten_lessons_each_with_teaching_notes():
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(1, 11))
+    for path in LESSONS:
+        notes = (path.parent / "notes" / f"{path.stem}.md").read_text(encoding="utf-8")
+        assert all(part in notes for part in ("Aims", "Timing", "Usual mistakes")), path.name
+
+
+@each_lesson
+def test_nbval_compares_every_cell(path):
+    notebook = read(path)
+    nbformat.validate(notebook)
+    assert unchecked_cells(notebook) == []
+    assert "widgets" not in notebook.metadata
+
+
+def test_cleared_outputs_are_noticed():
+    notebook = read(LESSONS[0])
+    code_cells(notebook)[2].update(outputs=[], execution_count=None)
+    assert unchecked_cells(notebook) == [3]
+
+
+@each_lesson
+def test_a_lesson_and_its_exercises_use_public_names_only(path):
+    exercises = path.parent / "exercises" / f"lesson{path.name[:2]}.py"
+    sources = [cell.source for cell in code_cells(read(path))]
+    for source in [*sources, exercises.read_text(encoding="utf-8")]:
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Attribute):
+                assert not re.match("_[a-z]", node.attr), source
+                if getattr(node.value, "id", None) == "bf":
+                    assert node.attr in bf.__all__, source
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("breadful."):
+                assert node.module == "breadful.classroom", source
+
+
+@each_lesson
+def test_the_stored_solutions_answer_three_or_more_exercises_correctly(path):
+    exercises = assignment_of(path).key()
+    assert len(exercises) >= 3
+    assert verdicts(read(path)) == dict.fromkeys(exercises, "correct")
+
+
+@each_lesson
+def test_each_students_key_passes_their_own_variant(path):
+    assignment = assignment_of(path)
+    for student in ("s1", "s2", "s3", "s4"):
+        work = bf.classroom.start(assignment, student)
+        for name, answer in assignment.key(student).items():
+            work.require(name, answer)
+
+
+@each_lesson
+def test_a_student_copy_runs_with_nothing_answered_and_leaves_no_file(path, tmp_path):
+    notebook = nbformat.reads(for_students(path.read_text(encoding="utf-8")), as_version=4)
+    execute(notebook, tmp_path)
+    assert verdicts(notebook) == dict.fromkeys(assignment_of(path).key(), "not answered yet")
+    assert list(tmp_path.iterdir()) == []
