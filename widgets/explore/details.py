@@ -68,7 +68,7 @@ def _situation(spot: Spot, names: Sequence[str]) -> list[Child]:
     told = el("p", lead, "nothing yet" if known == "start" else known)
     return [
         el("h4", f"{name} to move{where}", aria_live="polite"),
-        el("div", told, class_="bf-knows" + " bf-board" * ("\n" in known)),
+        el("div", told, class_="bf-knows" + " bf-grid" * ("\n" in known)),
         reach,
     ]
 

@@ -102,7 +102,7 @@ class Desk:
                 "div",
                 el("div", choices, class_="bf-steps", role="group", aria_label="Your choices"),
                 el("div", draw(place), class_="bf-flashback"),
-                class_="bf-columns",
+                class_="bf-split",
             ),
             nodes_of([*advice.tables(action), *advice.remarks]),
             small_print(review.notes()),

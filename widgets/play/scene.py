@@ -11,6 +11,7 @@ from breadful.matches.figures import counted
 from breadful.matches.opponents import LEARNER
 from breadful.matches.records import HUMAN, LONGEST_STORY
 from breadful.matches.situations import labels_of
+from breadful.matches.stories import suggested_story
 from breadful.widgets.play.boards import art, board_for
 from breadful.widgets.play.boards.board import Board, Sight, points
 from breadful.widgets.play.boards.generic import title_of
@@ -78,7 +79,7 @@ def page(
                     aria_label="What has happened",
                 ),
             ),
-            class_="bf-columns",
+            class_="bf-split",
         ),
         el("details", el("summary", "The rules in brief"), rules, data_key="rules"),
         board.aside(),
@@ -92,7 +93,7 @@ def _score(host: Host, board: Board) -> Node:
     played = f"Score after {counted(len(match.games), 'game')}"
     played += f" ({match.abandoned} more left unfinished)" * bool(match.abandoned)
     totals = [
-        el("span", f"{board.name(seat)}: ", el("strong", points(total)), class_="bf-chip")
+        el("span", f"{board.name(seat)}: ", el("strong", points(total)), class_="bf-total")
         for seat, total in enumerate(match.score)
     ]
     return el("p", el("span", f"{played}:", class_="bf-muted"), totals, class_="bf-score")
@@ -153,7 +154,7 @@ def _field(board: Board, ticket: int) -> Node | None:
 def example_picture(game: Game, seat: int, players: Sequence[str]) -> str:
     """A table in mid-game, from a deal of its own: it gives nothing away and never changes."""
     rng, state, labels = Random("an example"), game.new_initial_state(), list[str]()
-    shown, turns = state, 0
+    shown, turns, stories = state, 0, dict[int, str]()
     while not state.is_terminal() and turns < _EXAMPLE_TURNS and len(labels) < 200:
         if (mover := state.current_player()) == seat:
             shown, turns = state, turns + 1
@@ -161,10 +162,12 @@ def example_picture(game: Game, seat: int, players: Sequence[str]) -> str:
             action = by_weight(state.chance_outcomes(), rng)
         else:
             action = rng.choice(state.legal_actions())
+        if mover >= 0 and (story := suggested_story(state, action, stories, Random(len(labels)))):
+            stories[len(labels)] = story
         labels.append(state.action_to_string(mover, action))
         state = state.child(action)
     names = [HUMAN if place == seat else name for place, name in enumerate(players)]
-    sight = Sight(shown, seat, names, labels, may_move=bool(turns), lingers=False)
+    sight = Sight(shown, seat, names, labels, may_move=bool(turns), lingers=False, stories=stories)
     board = board_for(game)(sight).draw()
     height = float(board[1]["viewBox"].split()[-1])
     caption = f"{title_of(game)}: an example position. Run this cell in Jupyter to play."

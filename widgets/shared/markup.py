@@ -1,6 +1,7 @@
 """HTML and SVG as plain data, so that text can never turn into markup on its way to a page."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -54,12 +55,37 @@ def as_markup(node: Node | str) -> str:
 
 
 def as_picture(svg: Node, *styles: Path) -> str:
-    """An `svg` element as a file that stands alone, with the light theme and these styles in it."""
+    """An `svg` element as a file that stands alone, in the light theme.
+
+    Notebooks store it and compare it, so it takes only the rules that it uses from these styles.
+    """
     _, attributes, children = svg
     css = "".join(path.read_text(encoding="utf-8") for path in (THEME, *styles))
     classes = f"bf bf-picture {attributes.get('class', '')}".strip()
     attributes = attributes | {"xmlns": "http://www.w3.org/2000/svg", "class": classes}
-    return as_markup(["svg", attributes, [el("style", " ".join(css.split())), *children]])
+    nodes = elements(["svg", attributes, children])
+    used = {name for node in nodes for name in node[1].get("class", "").split()}
+    return as_markup(["svg", attributes, [el("style", _rules_for(used, css)), *children]])
+
+
+def _rules_for(classes: set[str], css: str) -> str:
+    def applies(selector: str) -> bool:
+        needed = re.findall(r"\.([\w-]+)", re.sub(r":not\(.*?\)", "", selector))
+        return classes.issuperset(needed)
+
+    css = re.sub(r"/\*.*?\*/|@media.*?\n}", "", css, flags=re.DOTALL)
+    rules = re.findall(r"([^{}]+)({[^{}]*})", css)
+    kept = (h + body for h, body in rules if any(map(applies, h.split(","))))
+    return " ".join("".join(r for r in kept if not re.search(":is|:focus|:hover", r)).split())
+
+
+def elements(node: Node | str | None) -> Iterator[Node]:
+    """The node and all the elements in it, in the order of the page."""
+    waiting = [node]
+    while waiting:
+        if (node := waiting.pop()) is not None and not isinstance(node, str):
+            yield node
+            waiting += reversed(node[2])
 
 
 def text_of(node: Node | str) -> str:

@@ -22,6 +22,14 @@ def at(x: float, y: float, *children: Child, scale: float = 1, **attributes: obj
     return el("g", *children, transform=f"translate({x:.5g} {y:.5g}){size}", **attributes)
 
 
+def in_rows(count: int, across: int, step: float) -> list[tuple[float, int]]:
+    """The x and the row of each of some things, in rows that are centred on the table."""
+    return [
+        (WIDTH / 2 + (column - (min(across, count - across * row) - 1) / 2) * step, row)
+        for row, column in (divmod(place, across) for place in range(count))
+    ]
+
+
 def described(label: str, *children: Child) -> Node:
     """A part of the picture, with its words for a screen reader and for a tooltip."""
     return el("g", el("title", label), *children, role="img", aria_label=label)
@@ -40,10 +48,32 @@ def shortened(text: str, letters: int) -> str:
     return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"
 
 
+def _pattern(style: str, width: float, height: float) -> list[Node]:
+    """Drawn without an SVG pattern, whose id would be shared by all the tables on a page."""
+    if style == "bf-linen":  # checks, as two very wide dashed lines
+        return [
+            el("path", d=f"M{-width / 2:g} 0h{width:g}", stroke_width=height, class_="bf-checks"),
+            el("path", d=f"M0 {-height / 2:g}v{height:g}", stroke_width=width, class_="bf-checks"),
+        ]
+    if style == "bf-night":
+        stars = (
+            f"M{n * n * 37 % 641 - 320} {n * 211 % 509 / 509 * height - height / 2:.0f}h0"
+            for n in range(1, 48)
+        )
+        return [el("path", d="".join(stars), class_="bf-stars")]
+    return [box(width - 2, height - 2, "bf-stitches", 20)]
+
+
 def cloth(height: float, style: str, title: str, *children: Child) -> Node:
     return el(
         "svg",
-        at(WIDTH / 2, height / 2, box(WIDTH - 8, height - 8, f"bf-cloth {style}", 34)),
+        at(
+            WIDTH / 2,
+            height / 2,
+            box(WIDTH - 8, height - 8, f"bf-cloth {style}", 30),
+            _pattern(style, WIDTH - 28, height - 28),
+            box(WIDTH - 17, height - 17, "bf-rim", 26),
+        ),
         *children,
         viewBox=f"0 0 {WIDTH} {height:g}",
         class_="bf-board",
@@ -54,6 +84,7 @@ def cloth(height: float, style: str, title: str, *children: Child) -> Node:
 
 def plate(width: float = 130) -> list[Node]:
     return [
+        at(0, 4, box(width, 76, "bf-shadow", 38)),
         box(width, 76, "bf-plate", 38),
         box(width - 16, 62, "bf-plate-well", 31),
     ]
@@ -83,8 +114,14 @@ def bubble(text: str, tail: bool = True) -> Node:
 
 
 def badge(text: str) -> Node:
-    width = 18 + 7.2 * len(text)
-    return el("g", box(width, 20, "bf-badge", 10), words(0, 4.5, text, "bf-ink bf-small bf-strong"))
+    width = 20 + 7.6 * len(text)
+    return el("g", box(width, 20, "bf-badge", 10), words(0, 4.5, text, "bf-ink bf-minor bf-strong"))
+
+
+def token(seat: int) -> Node:
+    """A seat's number, in its colour."""
+    disc = el("circle", r=10, class_=f"bf-token bf-token-{seat % 6}")
+    return el("g", disc, words(0, 5, str(seat), "bf-ink bf-strong"))
 
 
 def hat() -> Node:
@@ -116,7 +153,7 @@ def card(shown: Card | None) -> Node:
         return el("g", box(CARD_WIDTH, CARD_HEIGHT, "bf-back", 6), lattice)
     if shown in (SOUL, JOKER):
         figure = ghost() if shown == SOUL else el("path", d=_STAR, class_="bf-star")
-        front = [at(0, -8, figure), words(0, 26, str(shown), "bf-ink bf-small bf-strong")]
+        front = [at(0, -8, figure), words(0, 26, str(shown), "bf-ink bf-minor bf-strong")]
     else:
         ink = "bf-red" if shown.red else "bf-black"
         suit = el("path", d=_HEART if shown.red else _SPADE, class_=ink)

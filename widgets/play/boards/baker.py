@@ -50,7 +50,7 @@ class BakerBoard(RulesBoard):
         offers = slices_to_hand(self, table.near - 14, Play), sayings(self, table.near - 14)
         spot = table.centre if self.rules.seats > 2 else (122, 100)
         return art.cloth(
-            table.height - 12, "bf-linen", self.rules.title, art.at(*spot, centre), places, offers
+            table.height - 10, "bf-linen", self.rules.title, art.at(*spot, centre), places, offers
         )
 
     def _place(self, kitchen: Kitchen, seat: int, mover: int | None) -> Child:
@@ -69,12 +69,12 @@ class BakerBoard(RulesBoard):
                 art.at(0, 40, art.badge("Name as Baker" if Name(seat) in self.legal else verdict))
             )
         marker = art.described(
-            "The Baker", art.hat(), art.words(0, 30, "Baker", "bf-small bf-strong")
+            "The Baker", art.hat(), art.words(0, 30, "Baker", "bf-minor bf-strong")
         )
         return [
             art.at(0, TAG_Y, self.tag(seat, seat == mover)),
             spoken(self, seat, kitchen.said[turn]) if turn < len(kitchen.said) else None,
-            art.at(-88, -6, marker) if turn == 0 else None,
+            art.at(-88, -4, marker, scale=0.95) if turn == 0 else None,
             self.spot(Name(seat), f"Name seat {seat} as Baker", (142, 80), shapes),
         ]
 

@@ -10,6 +10,7 @@ from breadful.games.cards import Card, Cards
 from breadful.games.moment import Moment
 from breadful.games.rules import CHANCE, Move
 from breadful.loading import State
+from breadful.matches.records import HUMAN
 from breadful.widgets.play.boards import art
 from breadful.widgets.shared.markup import Child, Node, el
 
@@ -98,16 +99,17 @@ class Board(ABC):
     def name(self, seat: int) -> str:
         return "You" if seat == self.seat else self.seat_title(seat)
 
-    def tag(self, seat: int, is_moving: bool, note: str = "", width: float = 196) -> Node:
+    def tag(self, seat: int, is_moving: bool, note: str = "") -> Node:
         """The seat's name plate."""
         player = "you" if seat == self.seat else self.sight.players[seat]
-        text = f"{self.seat_title(seat)} · {note or player}"
+        text = f"{self.seat_title(seat)} · {note or ('a person' if player == HUMAN else player)}"
         style = "bf-tag bf-moving" if is_moving else "bf-tag"
-        shown = art.shortened(f"▸ {text}" if is_moving else text, int(width / 7.8))
+        shown = art.shortened(f"▸ {text}" if is_moving else text, 23)
         return art.described(
             f"{text}{', to move' * is_moving}",
-            art.box(width, 26, style, 13),
-            art.words(0, 5, shown, "bf-ink bf-strong" if is_moving else "bf-strong"),
+            art.box(204, 26, style, 13),
+            art.at(-89, 0, art.token(seat)),
+            art.words(10, 4.5, shown, "bf-minor bf-strong" + " bf-ink" * is_moving),
         )
 
     def button(
@@ -194,14 +196,12 @@ class RulesBoard(Board):
 
     def hand(self, cards: Cards, top: float) -> Node:
         """The viewer's cards, in rows."""
-        placed = []
-        for place, card in enumerate(cards):
-            row, column = divmod(place, _CARDS_IN_ROW)
-            across = min(_CARDS_IN_ROW, len(cards) - row * _CARDS_IN_ROW)
-            x = art.WIDTH / 2 + (column - (across - 1) / 2) * _CARD_STEP
-            style = "bf-idle" if self.legal else None
+        placed, buttons = [], [*map(self.in_hand, cards)]
+        style = "bf-idle" if any(buttons) else None
+        places = art.in_rows(len(cards), _CARDS_IN_ROW, _CARD_STEP)
+        for card, button, (x, row) in zip(cards, buttons, places, strict=True):
             idle = el("g", art.described(str(card), art.card(card)), class_=style)
-            placed.append(art.at(x, top + 40 + row * _ROW_HEIGHT, self.in_hand(card) or idle))
+            placed.append(art.at(x, top + 40 + row * _ROW_HEIGHT, button or idle))
         return el("g", placed, role="group", aria_label="Your hand")
 
     def in_hand(self, card: Card) -> Child:

@@ -32,7 +32,7 @@ class ChocolateBoard(RulesBoard):
     def _tag(self, seat: int, y: float) -> Node:
         size = counted(len(self.moment.position.hands[seat]), "card")
         tag = self.tag(seat, seat == self.moment.mover)
-        return art.at(_MIDDLE, y, tag, art.words(146, 5, size, "bf-strong"))
+        return art.at(_MIDDLE, y, tag, art.words(148, 5, size, "bf-strong"))
 
     def _backs(self, seat: int, y: float) -> Node:
         return art.at(_MIDDLE, y, art.fan(len(self.moment.position.hands[seat]), 560, 0.75))

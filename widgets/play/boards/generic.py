@@ -12,7 +12,7 @@ from breadful.formats.table_rules import TableRules
 from breadful.games.rules import CHANCE
 from breadful.loading import Game, game_name, seat_names
 from breadful.matches.figures import counted
-from breadful.matches.situations import knowledge
+from breadful.matches.situations import knowledge, labels_of
 from breadful.rational import shown
 from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import LONGEST_LOG, Board, Line, Sight
@@ -20,12 +20,14 @@ from breadful.widgets.play.pages import table_node
 from breadful.widgets.shared.markup import Child, Node, el
 
 _LETTERS, _MOST_LINES, _MOST_STRATEGIES = 66, 60, 12
+_MOST_TILES, _TILE_LETTERS, _TILE_ROW = 9, 20, 58
 
 
 def title_of(game: Game) -> str:
     rules = getattr(game, "rules", None)
     title = rules.title if rules else game.get_type().long_name
-    return one_line(title.removeprefix("Turn-based ") or game_name(game), 80)
+    title = one_line(title.removeprefix("Turn-based ") or game_name(game), 80)
+    return "T" + title[1:] if title.startswith("the ") else title
 
 
 class GenericBoard(Board):
@@ -42,12 +44,10 @@ class GenericBoard(Board):
 
     def tags(self, seats: Sequence[int], y: float) -> Child:
         mover = self.state.current_player() if self.shows_mover or self.sight.may_move else None
-        placed = []
-        for place, seat in enumerate(seats):
-            row, column = divmod(place, 3)
-            x = art.WIDTH / 2 + (column - (min(3, len(seats) - 3 * row) - 1) / 2) * 212
-            placed.append(art.at(x, y + 34 * row, self.tag(seat, seat == mover)))
-        return placed
+        return [
+            art.at(x, y + 34 * row, self.tag(seat, seat == mover))
+            for seat, (x, row) in zip(seats, art.in_rows(len(seats), 3, 212), strict=True)
+        ]
 
     def draw(self) -> Node:
         seats = range(self.game.num_players())
@@ -57,7 +57,7 @@ class GenericBoard(Board):
         elif self.seat is None:
             heading, text = "What each seat knows is covered", ""
         else:
-            heading, text = "What you know", knowledge(self.state, self.seat)
+            heading, text = "What you know", self._knowledge(self.seat)
         lines = [
             part
             for line in text.strip("\n").splitlines()
@@ -70,15 +70,40 @@ class GenericBoard(Board):
             for row, line in enumerate(lines)
         ]
         paper = art.at(art.WIDTH / 2, top + 18 + height / 2, art.box(628, height, "bf-note"))
+        tiles, room = self._tiles(top + height + 62)
         return art.cloth(
-            top + height + 44,
+            top + height + 44 + room,
             "bf-baize",
             title_of(self.game),
             self.tags(seats, 38),
             art.words(art.WIDTH / 2, top + 6, heading, "bf-strong"),
             paper,
             rows,
+            tiles,
         )
+
+    def _knowledge(self, seat: int) -> str:
+        text = knowledge(self.state, seat)
+        if hasattr(self.state, "moment"):  # ours list what was seen
+            text = text.removeprefix(f"{seat_names(self.game)[seat]}: ").replace("; ", "\n")
+        return "Nothing yet" if text.strip() in ("", "start") else text
+
+    def _tiles(self, top: float) -> tuple[Child, int]:
+        """A few short moves go on the table, with the height they take. More become buttons."""
+        labels = labels_of(self.state) if self.sight.may_move else {}
+        if not 0 < len(labels) <= _MOST_TILES or max(map(len, labels.values())) > _TILE_LETTERS:
+            return None, _TILE_ROW
+        tiles = [
+            art.at(x, top + _TILE_ROW * row, self.tile(action, one_line(label) or "(blank)"))
+            for (action, label), (x, row) in zip(
+                labels.items(), art.in_rows(len(labels), 3, 212), strict=True
+            )
+        ]
+        return tiles, _TILE_ROW * -(-len(labels) // 3)
+
+    def tile(self, action: int, text: str) -> Node:
+        face = art.box(186, 38, "bf-badge"), art.words(0, 5, text, "bf-ink bf-strong")
+        return self.offer(action, text, (196, 48), face)
 
     def question(self) -> str:
         return "Choose a move."

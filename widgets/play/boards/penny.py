@@ -10,7 +10,7 @@ from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import RulesBoard
 from breadful.widgets.play.boards.princess import draw_duel, duel_question
 from breadful.widgets.play.boards.ring import TAG_Y, ring, sayings, spoken
-from breadful.widgets.shared.markup import Child, Node
+from breadful.widgets.shared.markup import Child, Node, el
 
 _MARKS = {Slice.SAFE: "✓", Slice.POISON: "✗"}
 _PLATE = 190
@@ -52,11 +52,11 @@ class PennyBoard(RulesBoard):
         ]
         notes = self._footnotes(table)
         footer = [
-            art.words(art.WIDTH / 2, seating.height + 4 + 18 * row, note, "bf-small")
+            art.words(art.WIDTH / 2, seating.height + 16 + 18 * row, note, "bf-minor")
             for row, note in enumerate(notes)
         ]
         return art.cloth(
-            seating.height + 8 + 18 * len(notes),
+            seating.height + 20 + 18 * len(notes),
             "bf-linen",
             self.rules.title,
             art.at(*seating.centre, self._centre(table)),
@@ -64,6 +64,11 @@ class PennyBoard(RulesBoard):
             sayings(self, seating.near - 14),
             footer,
         )
+
+    @property
+    def _scale(self) -> float:
+        """Of the slices on a plate."""
+        return min(1, 2.75 / int(self.rules.full))
 
     def _known(self, served: Served) -> Slice | None:
         return None if self.seat is None else served.known_to(self.seat)
@@ -73,13 +78,13 @@ class PennyBoard(RulesBoard):
         loaf = f"{start.loaf_safe - start.aside} safe, {self.rules.poison} poison"
         stack = [art.at(9 * n, -2 * n, art.toast(None), scale=0.8) for n in range(min(left, 3))]
         parts: list[Child] = [
-            art.words(0, -52, f"Round {start.played + 1}", "bf-large"),
-            art.words(0, -34, f"began with {loaf}", "bf-small"),
+            art.words(0, -58, f"Round {start.played + 1}", "bf-large"),
+            art.words(0, -40, f"began with {loaf}", "bf-minor"),
             art.at(
                 -62 if table.held else -9,
                 2,
                 art.described(f"The loaf: {counted(left, 'slice')}", stack),
-                art.words(9, 40, f"{left} left", "bf-small"),
+                art.words(9, 40, f"{left} left", "bf-minor"),
             ),
         ]
         if table.held:
@@ -88,7 +93,7 @@ class PennyBoard(RulesBoard):
             caption = f"{self.name(table.active)} {verb}"
             held = art.described(f"{caption} {art.toast_name(kind)}", art.toast(kind))
             parts.append(
-                art.at(48, 0, held, art.words(0, 42, f"{caption} this", "bf-small bf-strong"))
+                art.at(48, 0, held, art.words(0, 42, f"{caption} this", "bf-minor bf-strong"))
             )
         return parts
 
@@ -101,13 +106,13 @@ class PennyBoard(RulesBoard):
         picks = dict(zip(table.living, table.picks, strict=False))
         pick = picks.get(seat) if is_meal or seat == self.seat else None
         full, plate = self.rules.full, table.plates[seat]
-        step, scale = min(84, 174 / full), min(1, 2.75 / full)
+        step = min(84, 174 / full)
         slices: list[Child] = []
         for slot in range(full):
             shapes: Child = art.box(46, 46, "bf-room", 10)
             if slot < len(plate):
                 shapes = self._slice(plate[slot], seat, slot, slot == pick, is_meal)
-            slices.append(art.at((slot - (full - 1) / 2) * step, 0, shapes, scale=scale))
+            slices.append(art.at((slot - (full - 1) / 2) * step, 0, shapes, scale=self._scale))
         whose = "your own" if seat == self.seat else f"seat {seat}'s"
         move: Place | Predict = Place(seat)
         label = f"Put it on {whose} plate"
@@ -126,24 +131,25 @@ class PennyBoard(RulesBoard):
         label = f"slice {slot + 1}: {art.toast_name(kind)}{said}"
         shapes: list[Child] = [art.toast(kind)]
         rows = [
-            f"{mark} {' '.join(who)}"
+            _speakers(mark, who, min(84, 174 / min(self.rules.full, 3)))
             for word, mark in _MARKS.items()
-            if (who := ["you" if s == self.seat else str(s) for s, w in served.said if w is word])
+            if (who := [speaker for speaker, claim in served.said if claim is word])
         ]
-        shapes += [
-            art.words(0, 54 + 14 * n, row, "bf-small bf-strong") for n, row in enumerate(rows)
-        ]
+        below = 53 / self._scale
+        shapes += [art.at(0, below + 18 * n, row) for n, row in enumerate(rows)]
         if is_picked:
             shapes.append(art.at(0, 31, art.badge("eaten" if is_meal else "picked"), scale=0.9))
         for move, verb in ((Eat(slot), "Eat"), (Swap(slot), "Swap")):
             if seat == self.seat and move in self.legal:
-                return self.spot(move, f"{verb} {label}", (62, 62), shapes)
+                sign = art.at(0, 31, art.badge(verb), scale=0.9)
+                spot = self.spot(move, f"{verb} {label}", (62, 64), shapes, sign)
+                return el("g", spot, class_="bf-on-light")
         return art.described(f"Seat {seat}'s {label}{', picked' * is_picked}", shapes)
 
     def _footnotes(self, table: Table) -> list[str]:
         notes = []
         if self.rules.talk:
-            notes.append("Under a slice: the seats that called it safe (✓) or poison (✗).")
+            notes.append("Under a slice: who called it safe (✓) and who called it poison (✗).")
         if self.rules.group_win and (goal := ROUNDS_FOR_GROUP_WIN.get(len(table.living))):
             notes.append(f"Group win: {table.round.streak} of {goal} rounds survived.")
         if self.rules.crossover:
@@ -202,3 +208,13 @@ class PennyBoard(RulesBoard):
             f"After {counted(rules.max_rounds, 'round')}, those left share the win.": True,
         }
         return [line for line, applies in lines.items() if applies]
+
+
+def _speakers(mark: str, seats: Sequence[int], width: float) -> Child:
+    step = min(17, (width - 14) / len(seats))
+    left = -step * len(seats) / 2
+    tokens = [
+        art.at(left + 6 + step * (n + 0.5), 0, art.token(seat), scale=0.8)
+        for n, seat in enumerate(seats)
+    ]
+    return [art.words(left - 3, 5, mark, "bf-strong"), tokens]

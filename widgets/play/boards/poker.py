@@ -6,6 +6,7 @@ from breadful.games.cards import Card
 from breadful.games.rules import CHANCE
 from breadful.matches.figures import counted
 from breadful.matches.poker import poker_card
+from breadful.matches.situations import labels_of
 from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import Line, Sight
 from breadful.widgets.play.boards.generic import GenericBoard, title_of
@@ -77,19 +78,29 @@ class PokerBoard(GenericBoard):
             )
         parts.append(art.words(middle, 172, f"Pot: {sum(chips)}", "bf-large"))
         if shared := cards[2:]:
-            shapes = art.card(shared[0]), art.words(0, 54, "Shared card", "bf-small")
+            shapes = art.card(shared[0]), art.words(0, 54, "Shared card", "bf-minor")
             parts.append(art.at(170, 160, art.described(f"Shared card: {shared[0]}", shapes)))
-        return art.cloth(330, "bf-baize", title_of(self.game), parts)
+        moves = labels_of(self.state) if self.sight.may_move else {}
+        for action, (x, _) in zip(moves, art.in_rows(len(moves), 3, 212), strict=True):
+            parts.append(art.at(x, 348, self.tile(action, _meaning(moves[action], chips))))
+        return art.cloth(396, "bf-baize", title_of(self.game), parts)
 
     def question(self) -> str:
         chips = self._read()[1]
-        is_kuhn: bool = self.game.get_type().short_name == "kuhn_poker"
         if owed := max(chips) - min(chips):
-            return f"It costs {owed} to stay in." + " Bet calls, and Pass folds." * is_kuhn
-        return "Nobody has bet. " + ("Pass or bet." if is_kuhn else "Call checks, and Raise bets.")
+            return f"It costs {counted(owed, 'chip')} to stay in."
+        return "There is no bet to match."
 
     def log(self) -> list[Line]:
         return self.marked(self._read()[3])
 
     def brief(self) -> Sequence[str]:
         return _BRIEFS[self.game.get_type().short_name]
+
+
+def _meaning(label: str, chips: Sequence[int]) -> str:
+    """OpenSpiel's label, which the coach uses too, with what it comes to here."""
+    meanings = {"Pass": "check", "Call": "check", "Raise": "bet"}
+    if max(chips) > min(chips):
+        meanings = {"Pass": "fold", "Bet": "call"}
+    return f"{label} ({meanings[label]})" if label in meanings else label

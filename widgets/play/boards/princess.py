@@ -88,7 +88,7 @@ def _place(board: RulesBoard, duel: Duel, seat: int) -> list[Node]:
     move = Choice.SWAP if offers else Choice.KEEP
     caption = "Swap for this" if offers else "Keep this"
     if move in board.legal:
-        sign = art.at(158, 0, art.badge(caption), scale=1.15)
+        sign = art.at(164, 0, art.badge(caption), scale=1.15)
         return [*parts, board.spot(move, f"{caption} slice", (172, 80), served, sign)]
     fate = [art.at(136, 0, art.badge("survives" if kind is Slice.SAFE else "poisoned"))]
     return [*parts, *served[0], served[1], *(fate if duel.choice else [])]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from textwrap import wrap
 from typing import Any
 
 from breadful.games.cards import JOKER, SOUL, Card
@@ -26,7 +25,7 @@ from breadful.widgets.shared.markup import Child, Node, el
 
 _MIDDLE = art.WIDTH / 2
 _SEAT_ROW, _PILES_ROW = 62, 88
-_COLUMNS, _TILE_WIDTH, _TILE_HEIGHT, _GAP = 4, 152, 104, 8
+_COLUMNS, _TILE_WIDTH, _TILE_HEIGHT, _GAP = 4, 152, 80, 10
 _EMBLEMS = {Team.GOOD: "♥", Team.EVIL: "♠"}
 
 
@@ -61,9 +60,7 @@ class ReapersBoard(RulesBoard):
         seats, first = self.rules.seats, (0 if self.seat is None else self.seat + 1)
         others = [s % seats for s in range(first, first + seats) if s % seats != self.seat]
         parts: list[Child] = []
-        for place, seat in enumerate(others):
-            row, column = divmod(place, 3)
-            x = _MIDDLE + (column - (min(3, len(others) - 3 * row) - 1) / 2) * 212
+        for seat, (x, row) in zip(others, art.in_rows(len(others), 3, 212), strict=True):
             parts.append(art.at(x, 34 + row * _SEAT_ROW, self._seat(table, seat)))
         y = 14 + -(-len(others) // 3) * _SEAT_ROW
         if table.phase is Phase.CHOOSE:
@@ -79,9 +76,9 @@ class ReapersBoard(RulesBoard):
             hand = table.hands[self.seat]
             parts += [
                 art.at(_MIDDLE, y + 20, self._seat(table, self.seat)),
-                self.hand(hand, y + 58),
+                self.hand(hand, y + 62),
             ]
-            y += 50 + (self.hand_height(len(hand)) - 8 if hand else 0)
+            y += 50 + (self.hand_height(len(hand)) - 2 if hand else 0)
         return art.cloth(y + 16, "bf-night", self.rules.title, parts)
 
     def _seat(self, table: Table, seat: int) -> Child:
@@ -93,7 +90,9 @@ class ReapersBoard(RulesBoard):
             counted(len(table.hands[seat]), "card"),
         ]
         tag = self.tag(seat, seat == self.moment.mover)
-        return [tag, art.words(0, 30, " · ".join(facts), "bf-small")]
+        if table.phase is Phase.CHOOSE:
+            return tag
+        return [tag, art.words(0, 30, " · ".join(facts), "bf-minor")]
 
     def _sides(self) -> Child:
         return [
@@ -105,7 +104,7 @@ class ReapersBoard(RulesBoard):
         stock = sum(table.stock)
         parts: list[Child] = [
             art.at(-34, 0, art.pile(stock), scale=0.85),
-            art.words(26, -2, "Stock", "bf-small"),
+            art.words(26, -2, "Stock", "bf-minor"),
             art.words(26, 18, str(stock), "bf-large"),
         ]
         for x, team, count in ((-200, Team.GOOD, table.good), (200, Team.EVIL, table.evil)):
@@ -114,7 +113,7 @@ class ReapersBoard(RulesBoard):
             shapes = [
                 art.box(170, 58, f"bf-side bf-{team.lower()}-side", 12),
                 art.words(
-                    0, -8, f"{_EMBLEMS[team]} {team} pile{lead}", f"bf-small bf-strong {ink}"
+                    0, -8, f"{_EMBLEMS[team]} {team} pile{lead}", f"bf-minor bf-strong {ink}"
                 ),
                 art.words(0, 16, counted(count, "card"), f"bf-large {ink}"),
             ]
@@ -123,12 +122,9 @@ class ReapersBoard(RulesBoard):
 
     def _souls(self, table: Table, top: float) -> Child:
         if not table.souls:
-            return art.words(_MIDDLE, top + 54, "No soul is waiting on the bridge.", "bf-faint")
-        tiles = []
-        for place, soul in enumerate(table.souls):
-            row, column = divmod(place, _COLUMNS)
-            across = min(_COLUMNS, len(table.souls) - row * _COLUMNS)
-            x = _MIDDLE + (column - (across - 1) / 2) * (_TILE_WIDTH + _GAP)
+            return art.words(_MIDDLE, top + 44, "No soul is waiting on the bridge.", "bf-faint")
+        tiles, places = [], art.in_rows(len(table.souls), _COLUMNS, _TILE_WIDTH + _GAP)
+        for soul, (x, row) in zip(table.souls, places, strict=True):
             y = top + _TILE_HEIGHT / 2 + row * (_TILE_HEIGHT + _GAP)
             tiles.append(art.at(x, y, self._soul(soul)))
         return tiles
@@ -142,20 +138,16 @@ class ReapersBoard(RulesBoard):
             else str(soul.total)
         )
         moves = [move for move in self._with(self.sight.picked) if move.soul == soul.number]
-        tale = [] if moves or not deeds else wrap(deeds[-1], 24, max_lines=2, placeholder="…")
+        tale = "" if moves or not deeds else art.shortened(deeds[-1], 22)
         text = [
             art.words(
-                76, 19, art.shortened(f"{soul.number}. {name}", 19), "bf-ink bf-small bf-strong"
+                76, 17, art.shortened(f"{soul.number}. {name}", 18), "bf-ink bf-minor bf-strong"
             ),
-            art.at(22, 44, art.ghost(), scale=0.85),
-            art.words(92, 47, total, "bf-ink bf-large"),
-            art.words(
-                92,
-                62,
-                f"of {self.rules.target} · {counted(len(soul.cards) + 1, 'card')}",
-                "bf-ink bf-tiny",
-            ),
-            [art.words(76, 81 + 13 * n, line, "bf-ink bf-tiny") for n, line in enumerate(tale)],
+            art.at(17, 39, art.ghost(), scale=0.8),
+            art.words(64, 45, total, "bf-ink " + ("bf-strong" if " " in total else "bf-large")),
+            art.words(123, 36, f"of {self.rules.target}", "bf-ink bf-tiny"),
+            art.words(123, 49, counted(len(soul.cards) + 1, "card"), "bf-ink bf-tiny"),
+            art.words(76, 70, tale, "bf-ink bf-tiny"),
         ]
         size = {"width": _TILE_WIDTH, "height": _TILE_HEIGHT}
         # An inner svg cuts off whatever would spill out of it.
@@ -164,25 +156,25 @@ class ReapersBoard(RulesBoard):
         tile = art.described(label, art.box(_TILE_WIDTH, _TILE_HEIGHT, "bf-note"), inside)
         if len(moves) == 1:
             caption = _caption(moves[0], soul)
-            sign = art.at(0, 33, art.badge(caption))
+            sign = art.at(0, 26, art.badge(caption))
             return self.spot(
                 moves[0], f"{caption} on {label}", (_TILE_WIDTH + 6, _TILE_HEIGHT + 6), tile, sign
             )
         choices = [
             art.at(
                 x,
-                32,
+                25,
                 self.spot(
                     move,
                     f"{caption} on {label}",
-                    (70, 34),
+                    (70, 28),
                     art.at(0, 0, art.badge(caption), scale=0.85),
                 ),
             )
             for x, move in zip((-37, 37), moves, strict=False)
             for caption in [_caption(move, soul, short=True)]
         ]
-        return [tile, choices]
+        return [tile, el("g", choices, class_="bf-on-light")]
 
     def _with(self, card: str) -> list[Deed | Judge]:
         """The legal moves that play the card of this name."""

@@ -10,17 +10,17 @@ from breadful.widgets.play.boards.board import RulesBoard
 from breadful.widgets.shared.markup import Node
 
 _LEFT, _MIDDLE, _RIGHT = 122, 340, 558
-_TOP, _SECOND, _THIRD = 108, 262, 416
+_TOP, _SECOND = 114, 290
 # Clockwise from the viewer, who sits at the bottom between the two things on offer.
 _PLACES = {
     2: [(_MIDDLE, _TOP)],
     3: [(_LEFT, _TOP), (_RIGHT, _TOP)],
-    4: [(_LEFT, 215), (_MIDDLE, _TOP), (_RIGHT, 215)],
+    4: [(_LEFT, 224), (_MIDDLE, _TOP), (_RIGHT, 224)],
     5: [(_LEFT, _SECOND), (215, _TOP), (465, _TOP), (_RIGHT, _SECOND)],
     6: [(_LEFT, _SECOND), (_LEFT, _TOP), (_MIDDLE, _TOP), (_RIGHT, _TOP), (_RIGHT, _SECOND)],
 }
 # From the middle of a plate.
-TAG_Y, BUBBLE_Y = -54, -81
+TAG_Y, BUBBLE_Y = -56, -85
 
 
 class Ring(NamedTuple):
@@ -36,7 +36,7 @@ class Ring(NamedTuple):
 def ring(seats: Sequence[int], viewer: int | None) -> Ring:
     first = seats.index(viewer) if viewer in seats else 0
     order = [*seats[first:], *seats[:first]]
-    near, centre = {2: (290, 190), 3: (278, 92)}.get(len(seats), (_THIRD, 246))
+    near, centre = {2: (272, 190), 3: (292, 112), 4: (424, 264)}.get(len(seats), (466, 272))
     places = [(_MIDDLE, near), *_PLACES.get(len(seats), [])]
     return Ring(dict(zip(order, places, strict=True)), (_MIDDLE, centre), near)
 
