@@ -17,7 +17,8 @@ from breadful.solvers.lp import LinearProgram, maximise
 from breadful.solvers.normal_form import Payoffs, tabulate
 from breadful.solvers.pages import cut_short, seat_title, series
 from breadful.solvers.sequences import actions_of, payoff_terms
-from breadful.tree import Tree, tree_of
+from breadful.solvers.small_games import how_to_shrink, small_tree
+from breadful.tree import Tree
 
 MOST_CELLS = 2000
 MOST_PLANS = 100  # of one seat
@@ -79,7 +80,7 @@ def correlated_equilibrium(
 ) -> CorrelatedEquilibrium:
     """The correlated equilibrium with the highest total for a group of seats; by default, all."""
     game = load(game)
-    tree, purpose = tree_of(game), "a correlated equilibrium"
+    tree = small_tree(game, purpose := "a correlated equilibrium")
     if group is None:
         group = range(tree.seats)
     given = group if isinstance(group, Iterable) else [group]
@@ -90,7 +91,7 @@ def correlated_equilibrium(
     if max(shape) > MOST_PLANS:
         raise TooLargeError(
             f"A seat in {tree.name} has {max(shape):,} plans, and {purpose} takes at most "
-            f"{MOST_PLANS}. Choose smaller parameters."
+            f"{MOST_PLANS}. {how_to_shrink(game)}."
         )
     chances = _best_distribution(form.payoffs, seats)
     distribution = {

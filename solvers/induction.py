@@ -47,6 +47,6 @@ def backward_induction(game: GameLike) -> Solution:
     if ties:
         note = (
             f"At {counted(ties, 'state')} the mover was indifferent and took the first best "
-            "action. Other choices there are subgame-perfect too."
+            "action. Other choices there lead to other subgame-perfect solutions."
         )
     return certify(game, tree, profile, "backward induction", notes=[note])

@@ -17,6 +17,7 @@ from breadful.loading import Game, GameLike, load
 from breadful.rational import shown
 from breadful.solvers.pages import MOST_ROWS, cut_short, listed, seat_title, situation
 from breadful.solvers.sequences import actions_of, choices, payoff_terms
+from breadful.solvers.small_games import how_to_shrink, small_tree
 from breadful.tree import Tree, tree_of
 from breadful.tree.readers import distinct
 
@@ -140,15 +141,14 @@ def tabulate(
     game: Game, most: int, purpose: str, ignored: Sequence[Container[int]] | None = None
 ) -> NormalForm:
     """The normal form without any `ignored` sequences, if it has at most this many cells."""
-    tree = tree_of(game)
-    tree.require_recall()
+    tree = small_tree(game, purpose)
     ignored = ignored or [()] * tree.seats
     counts = [count_plans(tree, seat, ignored[seat]) for seat in range(tree.seats)]
     if math.prod(counts) > most or tree.seats > MOST_SEATS:
         sizes = " by ".join(f"{n:,}" if n < 10**12 else "over a trillion" for n in counts)
         raise TooLargeError(
             f"The reduced normal form of {tree.name} is {one_line(sizes)}, and {purpose} takes at "
-            f"most {most:,} cells and {MOST_SEATS} seats. Choose smaller parameters."
+            f"most {most:,} cells and {MOST_SEATS} seats. {how_to_shrink(game)}."
         )
     plans = [pure_plans(tree, seat, ignored[seat]) for seat in range(tree.seats)]
     labels = tuple(plan_labels(tree, seat, rows, ignored[seat]) for seat, rows in enumerate(plans))
@@ -159,4 +159,4 @@ def tabulate(
 
 def normal_form(game: GameLike) -> NormalForm:
     """The reduced normal form, with exact expected payoffs."""
-    return tabulate(load(game), MOST_CELLS, "a table")
+    return tabulate(load(game), MOST_CELLS, "a normal form")

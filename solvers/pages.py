@@ -55,10 +55,15 @@ def seat_title(game: Game, seat: int) -> str:
     return one_line(seat_names(game)[seat], 40)
 
 
-def situation(game: Game, state: InfoState) -> str:
-    """The state's text without the seat's name, cut to its end if it is long."""
+def situation(game: Game, state: InfoState, width: int = 90) -> str:
+    """The state's text without the seat's name. A long one loses its middle.
+
+    The start tends to hold what is private, and the end what has just happened.
+    """
     flat = " ".join(state.text.split()).removeprefix(f"{seat_names(game)[state.seat]}:").strip()
-    return one_line(flat if len(flat) <= 70 else "..." + flat[-67:]) or "start"
+    if len(flat) > width:
+        flat = f"{flat[: width // 3]}...{flat[width // 3 + 3 - width :]}"
+    return one_line(flat, width) or "start"
 
 
 def state_title(game: Game, state: InfoState) -> str:

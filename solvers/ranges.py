@@ -13,8 +13,9 @@ from breadful.solvers.exact import can_solve_exactly, solve_exactly
 from breadful.solvers.freedom import Freedom, Range, require_small
 from breadful.solvers.pages import Lookup, cut_short, state_title
 from breadful.solvers.sequences import deciders
+from breadful.solvers.small_games import small_tree
 from breadful.strategy.table import profile_of
-from breadful.tree import Profile, Tree, tree_of
+from breadful.tree import Profile, Tree
 from breadful.tree.values import realisation
 
 _ANYTHING = Fraction(0), Fraction(1)
@@ -58,8 +59,7 @@ def ranges(game: GameLike | Solution) -> Ranges:
     A state counts in those equilibria in which its seat's own moves can lead to it.
     """
     game = game.game if isinstance(game, Solution) else load(game)
-    tree = tree_of(game)
-    tree.require_recall()
+    tree = small_tree(game, "ranges")
     if len(deciders(tree)) > 2:
         raise BreadfulError(
             f"Ranges are for two seats, but {tree.name} has {tree.seats}. in_words(solution) says "

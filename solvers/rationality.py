@@ -1,18 +1,21 @@
 """Whether a profile is a Nash equilibrium, and whether it is sequentially rational."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
 from breadful.display import Page, Table
-from breadful.errors import one_line
+from breadful.errors import BreadfulError, one_line
 from breadful.games.rules import CHANCE, END
 from breadful.loading import Game, GameLike
 from breadful.rational import Number, shown
 from breadful.solvers.budget import _amount
+from breadful.solvers.lp import Infeasible, LinearProgram, maximise
 from breadful.solvers.pages import cut_short, listed, seat_title, situation, state_title
 from breadful.solvers.trembles import (
     Trembles,
+    equal_trembles,
     leading,
     limiting_shares,
     trembles_of,
@@ -37,7 +40,14 @@ class Verdict(Page):
     gains: tuple[Number, ...]  # by seat, from a best reply
     best_replies: dict[int, dict[str, str]]  # for each seat that gains: what to change, and to what
     deviations: tuple[Deviation, ...]  # each state where one change of action pays
+    # The states among those, all off the path, where some other belief would justify the play.
+    excusable: tuple[str, ...]
     tolerance: float
+
+    def __bool__(self) -> bool:
+        raise BreadfulError(  # or else `assert check(...)` could never fail
+            "A verdict has two answers. Ask for .is_nash or .is_sequentially_rational."
+        )
 
     @property
     def is_nash(self) -> bool:
@@ -76,11 +86,17 @@ class Verdict(Page):
             for deviation in self.deviations
         ]
         header = ["information state", "on the path", "better action", "gain there"]
-        return [
-            *parts,
+        parts += [
             "It is not sequentially rational under the beliefs that bf.beliefs gives:",
             cut_short(Table(header, rows)),
         ]
+        if self.excusable:
+            places = [f'"{state_title(self.game, states[name])}"' for name in self.excusable]
+            parts.append(
+                "Off the path other beliefs are possible, and some belief would justify the play "
+                f"at {listed(places, most=4)}."
+            )
+        return parts
 
 
 def check(game: GameLike, strategy: Strategy, tolerance: float | None = None) -> Verdict:
@@ -98,7 +114,42 @@ def check(game: GameLike, strategy: Strategy, tolerance: float | None = None) ->
     replies = {s: best_changes(valuation, s) for s, gain in enumerate(gains) if gain > tolerance}
     trembles = trembles_of(strategy, valuation.profile)
     found = deviations(tree, valuation.profile, trembles, tolerance)
-    return Verdict(game, gains, replies, tuple(found), tolerance)
+    off_path = [tree.by_name[deviation.state] for deviation in found if not deviation.on_path]
+    excusable = _excusable(tree, valuation.profile, off_path, tolerance)
+    return Verdict(game, gains, replies, tuple(found), tuple(excusable), tolerance)
+
+
+def _excusable(
+    tree: Tree, profile: Profile, states: list[InfoState], tolerance: float
+) -> Iterator[str]:
+    """Those at which, under some belief, no change of action pays."""
+    if not states:
+        return
+    nodes, children = weighted_nodes(tree, equal_trembles(profile)), children_of(tree)
+    values = {seat: node_values(tree, profile, seat, children) for seat in {s.seat for s in states}}
+    for state in states:
+        worth = values[state.seat]
+        gains = [[Fraction(worth[c] - worth[n]) for c in children[n]] for n in nodes[state.name]]
+        if _has_belief(gains, Fraction(tolerance)):
+            yield state.name
+
+
+def _has_belief(gains: list[list[Fraction]], tolerance: Fraction) -> bool:
+    """Whether some mixture of the rows is at most `tolerance` in every column."""
+    if any(max(row) <= tolerance for row in gains):
+        return True
+    columns = [*zip(*gains, strict=True)]
+    if any(min(column) > tolerance for column in columns):
+        return False
+    program = LinearProgram()
+    program.equal(dict.fromkeys(program.add_variables(len(gains)), 1), 1)
+    for column in columns:
+        program.at_most(dict(enumerate(column)), tolerance)
+    try:
+        maximise(program, {})
+    except Infeasible:
+        return False
+    return True
 
 
 def best_changes(valuation: Valuation, seat: int) -> dict[str, str]:

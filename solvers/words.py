@@ -11,45 +11,49 @@ from breadful.rational import Number, shown
 from breadful.solution import Solution
 from breadful.solvers.exact import can_solve_exactly
 from breadful.solvers.freedom import Freedom, Link, Range, require_small
+from breadful.solvers.locking import LockedSolution
 from breadful.solvers.pages import Text, seat_title, series, situation
 from breadful.solvers.ranges import exact_profile
 from breadful.solvers.sequences import choices
+from breadful.solvers.small_games import small_tree
 from breadful.solvers.solving import solve
-from breadful.strategy.table import profile_of
-from breadful.tree import InfoState, Profile, Tree, tree_of
-from breadful.tree.values import realisation
+from breadful.strategy.table import Strategy, profile_of
+from breadful.tree import InfoState, Profile, Tree
+from breadful.tree.values import Valuation, realisation
 
 # A label that starts with one of these is already an order. Any other is played, in quotes.
 _VERBS = """accept answer ask attack bet bid bluff buy call check choose claim continue cooperate
     defect defend discard draw eat enter exit fight flip fold give go guess hold keep lay lie lift
     name offer pass pick place play push put quit raise refuse reject say sell show spread stay
     stop swap take tell vote wait yield"""
+_WIDEST = 1000  # advice for two states that read alike would contradict itself
 _EQUAL = Link(Fraction(0), Fraction(1))
 _PAST = ("heard", "said", "saw", "chose", "drew", "laid", "pushed", "played", "lifted")
 
 
-def in_words(game: GameLike | Solution) -> Page:
-    """What each seat must do, and what it may choose. Takes a game or one of its solutions.
+def in_words(game: GameLike | Solution | Strategy) -> Page:
+    """What each seat must do, and what it may choose. Takes a game, a solution or a strategy.
 
     For a two-seat constant-sum game this covers every equilibrium. For any other it tells how
     far each seat can move from one equilibrium while the other seats stay as they are.
     """
-    solution = game if isinstance(game, Solution) else None
-    game = solution.game if solution else load(game)
-    tree = tree_of(game)
-    tree.require_recall()
+    given = game if isinstance(game, Solution | Strategy) else None
+    game = load(game) if given is None else given.game
+    tree = small_tree(game, "a solution in words")
     require_small(tree)
-    if can_solve_exactly(tree) and not hasattr(solution, "lock_costs"):
+    if can_solve_exactly(tree) and not isinstance(given, LockedSolution | Strategy):
         profile, is_equilibrium = exact_profile(game, tree), True
         opening = "In every equilibrium:"
     else:
-        solution = solution or solve(game)
-        profile = profile_of(solution.strategy, tree)
-        is_equilibrium = solution.exact and solution.nash_conv == 0
+        given = solve(game) if given is None else given
+        profile = profile_of(given.strategy if isinstance(given, Solution) else given, tree)
+        valuation = Valuation(tree, profile)
+        is_equilibrium = valuation.exact and not any(valuation.values_and_gains()[1])
+        fault = "holds only within its lock" if _is_locked(given) else "is not an exact equilibrium"
         opening = (
             "One equilibrium, with the freedom that each seat has while the others stay put:"
             if is_equilibrium
-            else "This is not an exact equilibrium, so it is only described, and nothing is forced:"
+            else f"This {fault}, so it is only described, and nothing is forced:"
         )
     paragraphs = []
     for seat in range(tree.seats):
@@ -57,6 +61,10 @@ def in_words(game: GameLike | Solution) -> Page:
         sentences = _Advice(game, tree, seat, profile, freedom).sentences()
         paragraphs.append(f"{seat_title(game, seat)}: {' '.join(sentences) or 'Has no choice.'}")
     return Text(opening, *paragraphs)
+
+
+def _is_locked(given: Solution | Strategy) -> bool:
+    return isinstance(given, LockedSolution) and given.converged
 
 
 class _Advice:
@@ -156,13 +164,13 @@ class _Advice:
         return all(state in group or labels.isdisjoint(state.labels) for state in self.states)
 
     def _common_verb(self, group: list[InfoState]) -> str | None:
-        texts = [situation(self.game, state) for state in group]
+        texts = [situation(self.game, state, _WIDEST) for state in group]
         verbs = {text.partition(" ")[0] for text in texts}
         is_one_fact = len(verbs) == 1 and not any(";" in text for text in texts)
         return verb if is_one_fact and (verb := verbs.pop()) in _PAST else None
 
     def _named(self, states: list[InfoState], last: str = "and") -> str:
-        return series([f'"{situation(self.game, state)}"' for state in states], last)
+        return series([f'"{situation(self.game, state, _WIDEST)}"' for state in states], last)
 
 
 def _sentence(text: str) -> str:

@@ -31,7 +31,8 @@ from breadful.solvers.normal_form import (
 )
 from breadful.solvers.pages import counted
 from breadful.solvers.sequences import actions_of, among, choices, deciders, with_the_rest
-from breadful.tree import Profile, Tree, tree_of
+from breadful.solvers.small_games import small_tree
+from breadful.tree import Profile, Tree
 from breadful.tree.values import is_exact
 
 __all__ = ["equilibria"]
@@ -44,8 +45,7 @@ def equilibria(game: GameLike, *, starts: int = 40, seed: int | None = 0) -> Equ
     """
     starts, seed = whole_number("starts", starts), whole_number("seed", seed or 0)
     game = load(game)
-    tree = tree_of(game)
-    tree.require_recall()
+    tree = small_tree(game, "listing equilibria")
     if len(seats := deciders(tree)) > 2:
         return _of_many(game, tree, starts, seed)
     seats = sorted([*seats, *(seat for seat in range(tree.seats) if seat not in seats)][:2])

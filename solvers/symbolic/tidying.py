@@ -8,7 +8,7 @@ from random import Random
 from breadful.solvers.symbolic.formula import formula
 from breadful.solvers.symbolic.points import between
 from breadful.solvers.symbolic.proof import Plan, Stretch, tree_at
-from breadful.tree.values import Valuation
+from breadful.tree.values import Valuation, realisation
 
 _RANDOM_TRIES = 8
 _MOST_STATES_SIMPLIFIED = 60
@@ -28,6 +28,22 @@ def tidy(stretches: list[Stretch]) -> None:
                 states = before[-1].prover.tree.states[seat]
                 if all(stretch.prover.tree.states[seat] == states for stretch in run):
                     _adopt(seat, before[-1].plans[seat], run)
+        _fill_avoided(seat, stretches)
+
+
+def _fill_avoided(seat: int, stretches: list[Stretch]) -> None:
+    """Where a plan's own moves never lead anything is optimal, so keep to a neighbour's play."""
+    for ordered in stretches, stretches[::-1]:
+        for before, after in pairwise(ordered):
+            tree, plan = after.prover.tree, list(after.plans[seat])
+            if tree.states[seat] != before.prover.tree.states[seat]:
+                continue
+            weights = realisation(tree, seat, plan)  # type: ignore[arg-type]
+            for state in tree.states[seat]:
+                row = before.plans[seat][state.span]
+                if not weights[state.parent] and all(p.is_constant for p in row):
+                    plan[state.span] = row
+            after.plans[seat] = plan
 
 
 def _by_plan(seat: int, stretches: list[Stretch]) -> list[list[Stretch]]:
