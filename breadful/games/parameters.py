@@ -14,10 +14,6 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _LARGEST = 10**300  # OpenSpiel holds payoffs as floats
 
 
-def defaults_of(kind: type[Rules[Any]]) -> dict[str, Any]:
-    return kind.defaults()
-
-
 def configure(kind: type[Rules[Any]], given: Mapping[str, object]) -> Rules[Any]:
     """The rules with these parameters, which may be written as text, or with a `preset`."""
     chosen, defaults = dict(given), kind.defaults()

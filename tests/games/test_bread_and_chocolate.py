@@ -186,6 +186,12 @@ def test_a_draw_or_another_play_closes_the_spread():
     assert labels(then(moment, "play black jack")) == ["draw"]
 
 
+def test_a_reset_closes_the_spread():
+    moment = turn("red 9", "red 5, black 5", "black 6", "red 5", other="red 5", spread=True)
+    moment = then(moment, "draw")
+    assert (moment.position.resets > 0, moment.position.spread) == (True, False)
+
+
 def test_a_reset_turns_both_piles_over_and_shuffles_nothing():
     moment = turn("red 9", "red 2, red 3, red 4", "black 6, black 7", down="red king, red queen")
     moment = then(moment, "draw")

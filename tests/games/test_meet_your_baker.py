@@ -62,6 +62,11 @@ def test_in_the_collective_ending_the_first_defeat_is_a_whole_win_for_every_othe
     assert state.returns() == [0, 1, 1, 1]
 
 
+def test_what_a_seat_says_does_not_bind_it():
+    state = play_labels(bf.load("meet_your_baker", players=2), SAFE, "say poison", "say safe")
+    assert list(legal_labels(state)) == [SAFE, POISON]
+
+
 def test_at_the_cap_the_baker_still_names_and_the_living_share():
     game = silent(max_rounds=1)
     assert not play_labels(game, SAFE, SAFE, POISON, POISON).is_terminal()

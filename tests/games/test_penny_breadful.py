@@ -98,6 +98,16 @@ def test_a_full_seat_draws_in_secret_then_places_then_speaks():
     assert (state.current_player(), list(legal_labels(state))) == (1, ["say safe", "say poison"])
 
 
+def test_an_eliminated_seat_neither_sees_nor_answers_nor_gets_a_slice():
+    turns = [("safe" if seat else "poison", f"place on seat {seat}") for seat in range(4)]
+    labels = [label for lift, place in turns for label in (lift, *["say safe"] * 3, place)]
+    state = play_labels(load(players=4, full=1), *labels, *["eat slice 1"] * 4, "poison")
+    assert state.moment.news(0) == ["seat 1 lifted a slice"]
+    assert [state.current_player(), then(state, "say safe").current_player()] == [2, 3]
+    state = then(state, "say safe", "say safe")
+    assert list(legal_labels(state)) == [f"place on seat {seat}" for seat in (1, 2, 3)]
+
+
 def test_a_full_seat_still_answers():
     state = play_labels(load(full=1), "safe", "say safe", "say safe", "place on seat 0", "safe")
     assert then(state, "say safe").current_player() == 0
@@ -275,6 +285,17 @@ def test_a_takeover_does_not_bring_back_dwindled_slices():
     state = meal(crossing(players=6, dwindling=True), dying=[0, 1, 2])
     state = meal(state, predictions=["nobody"] * 3)
     assert (living(state), centre(state)) == ((0, 1, 2), (9, 6))
+
+
+def test_eliminated_seats_and_spectators_take_over_together():
+    state = crossing(players=5, spectators=3, safe=5, poison=2, dwindling=True)
+    state = meal(state, dying=[0, 1], predictions=["nobody"] * 3)
+    assert living(meal(state, predictions=["nobody"] * 5)) == (0, 1, 5, 6, 7)
+
+
+def test_a_takeover_comes_before_the_cap_so_the_newcomers_share_the_win():
+    state = meal(crossing(spectators=3, max_rounds=1), predictions=["nobody"] * 3)
+    assert state.returns() == [0] * 3 + [1 / 3] * 3
 
 
 def test_a_group_win_comes_before_a_takeover():

@@ -84,6 +84,13 @@ def test_a_seat_with_a_full_hand_does_not_draw():
     assert list(legal_labels(state)) == ["red 5 on soul 1"]
 
 
+def test_play_goes_on_without_draws_once_the_stock_is_empty():
+    game = load(souls=1, jokers=0, max_rank=1, copies=1, hand=1, target=2)
+    deeds = "red ace on soul 1", "black ace on soul 1 and claim"
+    state = play_labels(game, "soul", "red ace", "black ace", "lay a soul", *deeds, *["pass"] * 3)
+    assert (piles(state), state.returns()) == ((0, 3, (0, 0, 1)), [1, 0, 0])
+
+
 def test_a_seat_holding_a_soul_must_lay_it():
     assert options([SOUL, JOKER, Card(5, True)], [16]) == ["lay a soul"]
 
