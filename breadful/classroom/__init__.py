@@ -1,4 +1,4 @@
-"""Exercises graded by property, and the work of a whole class. See docs/instructors.md."""
+"""Exercises graded by property, and the work of a whole class. See docs/classroom.md."""
 
 from breadful.classroom.assignment import Assignment
 from breadful.classroom.grading import grade

@@ -1,4 +1,4 @@
-"""A student's answers as JSON or as a sheet. docs/instructors.md describes both."""
+"""A student's answers as JSON or as a sheet. docs/classroom.md describes both."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from breadful.classroom.assignment import Assignment, student_id
+from breadful.classroom.assignment import Assignment
 from breadful.classroom.columns import (
     ACTION,
     ANSWER,
@@ -25,6 +25,8 @@ from breadful.classroom.columns import (
     write_sheet,
 )
 from breadful.classroom.data import Data, Names
+from breadful.classroom.exercise import Exercise
+from breadful.classroom.students import student_id
 from breadful.documents import open_document, write_document
 from breadful.errors import BreadfulError, one_line, quoted
 from breadful.formats.cells import DATE_MEND, Sheet, tidy
@@ -89,22 +91,23 @@ def _read_sheet(path: Path, known: Sequence[Assignment]) -> Answers:
         if ANSWER in record:
             try:
                 with at_row(sheet, record[ANSWER]):
-                    keys = [found.assignment._find(exercise).name, state]
+                    asked = found.assignment._find(exercise)
             except BreadfulError as error:
                 found.notes.append(str(error))
                 continue
-            keys += [record[ACTION].text] if ACTION in record else []
-            _put(sheet, record, found, [key for key in keys if key])
+            keys = [asked.name, state, record[ACTION].text if ACTION in record else ""]
+            _put(sheet, record, found, asked, [key for key in keys if key])
     return found
 
 
-def _put(sheet: Sheet, record: Record, found: Answers, keys: list[str]) -> None:
+def _put(sheet: Sheet, record: Record, found: Answers, asked: Exercise, keys: list[str]) -> None:
     cell, place = record[ANSWER], found.answers
     value = _from_cell(cell.text)
-    if ACTION in record and (fraction := probability_behind(cell)):
+    fraction = probability_behind(cell)
+    if fraction and (ACTION in record or asked.question(found.student).is_probability):
         value = str(fraction)
         found.notes.append(date_note(sheet, cell, fraction))
-    elif probability_behind(cell):
+    elif fraction:  # "5-Feb" may have been 2/5 or 5/2
         found.notes.append(str(sheet.error(cell, f"'{cell.text}' looks like a date. {DATE_MEND}")))
     for key in keys[:-1]:
         place = place.setdefault(key, {}) if isinstance(place, dict) else place

@@ -23,13 +23,11 @@ from breadful.classroom.questions.strategic import (
     OptimalQuestion,
     ResponseQuestion,
 )
+from breadful.classroom.students import student_id
 from breadful.display import Page, Table
 from breadful.errors import BreadfulError, one_line, suggestion
-from breadful.formats.cells import tidy
 from breadful.loading import GameLike
 from breadful.solvers.pages import Lookup, counted
-
-LONGEST_ID = 100
 
 _NAME = re.compile(r"\w[\w.-]{0,59}")
 
@@ -64,9 +62,7 @@ class Assignment(Page):
     ) -> None:
         """Any number within the tolerance of the answer; and from 0 to 1, if a `probability`."""
         slack = _amount("tolerance", tolerance)
-        self._add(
-            name, prompt, options, lambda v: NumberQuestion(v._of(answer), slack, probability)
-        )
+        self._add(name, prompt, options, lambda v: NumberQuestion(v.of(answer), slack, probability))
 
     def formula(
         self,
@@ -84,9 +80,8 @@ class Assignment(Page):
         slack = _amount("tolerance", tolerance)
 
         def build(variant: Variant) -> Question:
-            # In brackets, so that "1/{c}" is 3, not 1/1/3, when c is 1/3.
-            bracketed = Variant({key: f"({value})" for key, value in variant.items()})
-            formula = (bracketed if isinstance(answer, str) else variant)._of(answer)
+            is_text = isinstance(answer, str)
+            formula = variant.filled(answer, in_brackets=True) if is_text else variant.of(answer)
             return FormulaQuestion(formula, symbols, slack)
 
         self._add(name, prompt, options, build)
@@ -96,14 +91,7 @@ class Assignment(Page):
     ) -> None:
         """The right option, or any of a list of right ones."""
 
-        def build(variant: Variant) -> Question:
-            def filled(given: Any) -> Any:
-                given = variant._of(given)
-                return [*map(variant._of, given)] if isinstance(given, list | tuple) else given
-
-            return ChoiceQuestion(filled(options), filled(answer))
-
-        self._add(name, prompt, more, build)
+        self._add(name, prompt, more, lambda v: ChoiceQuestion(v.of(options), v.of(answer)))
 
     def equilibrium(
         self,
@@ -125,7 +113,7 @@ class Assignment(Page):
         slack = _amount("tolerance", tolerance)
 
         def build(variant: Variant) -> Question:
-            loaded, rest = variant._game(game), (slack, *_own_test(variant, also, key))
+            loaded, rest = variant.game(game), (slack, *_own_test(variant, also, key))
             if seat is None:
                 return EquilibriumQuestion(loaded, range(loaded.num_players()), *rest)
             return OptimalQuestion(loaded, seat, *rest)
@@ -150,7 +138,7 @@ class Assignment(Page):
 
         def build(variant: Variant) -> Question:
             rest = slack, *_own_test(variant, also, key)
-            return ResponseQuestion(variant._game(game), seat, variant._of(against), *rest)
+            return ResponseQuestion(variant.game(game), seat, variant.of(against), *rest)
 
         self._add(name, prompt, options, build)
 
@@ -169,8 +157,8 @@ class Assignment(Page):
         slack = _amount("tolerance", tolerance)
 
         def build(variant: Variant) -> Question:
-            given = variant._of(strategy), variant._of(state)
-            return BeliefQuestion(variant._game(game), *given, slack)
+            given = variant.of(strategy), variant.of(state)
+            return BeliefQuestion(variant.game(game), *given, slack)
 
         self._add(name, prompt, options, build)
 
@@ -188,7 +176,7 @@ class Assignment(Page):
             raise BreadfulError("judge must be a function of the answer, such as lambda x: x > 0.")
 
         def build(variant: Variant) -> Question:
-            return CustomQuestion(partial(variant._call, judge), partial(variant._of, key))
+            return CustomQuestion(partial(variant.call, judge), partial(variant.of, key))
 
         self._add(name, prompt, options, build)
 
@@ -248,7 +236,7 @@ class Key(Page, Lookup[Any]):
 
     def _parts(self) -> Page.Parts:
         rows = [
-            (name, e.variant(self._student)._in_words(), one_line(key_in_words(self[name]), 400))
+            (name, e.variant(self._student).in_words(), one_line(key_in_words(self[name]), 400))
             for name, e in self._assignment._exercises.items()
         ]
         whose = f", for {one_line(self._student)}" if self._student else ""
@@ -262,21 +250,10 @@ def key_in_words(key: object) -> str:
     return "(no key was given)" if key is None else in_one_line(as_data(key))
 
 
-def student_id(given: object) -> str:
-    if given is None or given is ...:
-        return ""
-    if isinstance(given, bool) or not isinstance(given, str | int) or len(str(given)) > LONGEST_ID:
-        raise BreadfulError(
-            f"A student's id is a text of up to {LONGEST_ID} letters, not "
-            f"{one_line(repr(given), 40)}."
-        )
-    return one_line(tidy(str(given)))
-
-
 def _own_test(
     variant: Variant, also: Callable[..., object] | None, key: Any
 ) -> tuple[Judge | None, Callable[[], object]]:
-    return None if also is None else partial(variant._call, also), partial(variant._of, key)
+    return None if also is None else partial(variant.call, also), partial(variant.of, key)
 
 
 def _checked_name(name: object, what: str) -> str:

@@ -1,7 +1,5 @@
 """The pictures in the reports, as SVG that needs no script."""
 
-import base64
-import io
 import math
 from collections.abc import Callable, Sequence
 
@@ -13,7 +11,8 @@ from breadful.matches.frequencies import Frequency
 from breadful.tree.arrays import Floats
 
 _MOST_WITH_NUMBERS = 14
-_MOST_WITH_NAMES = 48  # past this the cells are one bitmap, not thousands of elements
+MOST_WITH_NAMES = 48  # past this, a row of the heat map is a band of ranks
+_MOST_BANDS = 30
 _LOW, _MIDDLE, _HIGH = (214, 96, 77), (247, 247, 247), (67, 147, 195)
 _NO_GAME, _INK, _LINE, _DOT = (205, 209, 214), "#1f2328", "#e3e6ea", "#2166ac"
 
@@ -43,45 +42,49 @@ def _hex(colour: Floats) -> str:
     return "#" + bytes(colour.astype(np.uint8)).hex()
 
 
-def _bitmap(colours: Floats) -> str:
-    from matplotlib.image import imsave
+def _in_bands(values: Floats) -> tuple[list[str], Floats]:
+    """The mean over the pairings that were played, for each two bands of neighbouring ranks."""
+    count = len(values)
+    starts = range(0, count, math.ceil(count / _MOST_BANDS))
 
-    imsave(png := io.BytesIO(), colours.astype(np.uint8), format="png", metadata={"Software": ""})
-    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    def totals(table: Floats) -> Floats:
+        return np.add.reduceat(np.add.reduceat(table, starts, axis=0), starts, axis=1)
+
+    played = totals(np.isfinite(values).astype(float))
+    names = [f"ranks {start + 1} to {min(count, start + starts.step)}" for start in starts]
+    return names, totals(np.nan_to_num(values)) / np.where(played, played, np.nan)
 
 
 def heat_map(names: Sequence[str], values: Floats) -> Html:
-    count, left, top = len(names), 170, 120
+    """The names are in the order of their ranks."""
     middle = float(np.nanmean(values))
-    reach = float(np.nanmax(np.abs(values - middle)))
+    if len(names) > MOST_WITH_NAMES:
+        names, values = _in_bands(values)
+    count, left, top = len(names), 170, 120
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    reach = max(high - middle, middle - low)
     reach = reach if reach > 1e-12 * max(1, abs(middle)) else 1.0  # or rounding would be coloured
     colours = _colours((values - middle) / reach)
     cell = min(56.0, 720 / count)
     side, parts = cell * count, []
-    if count > _MOST_WITH_NAMES:
-        frame = {"x": left, "y": top, "width": side, "height": side}
-        parts.append(
-            tag("image", href=_bitmap(colours), style="image-rendering:pixelated", **frame)
-        )
-    else:
-        for (row, column), value in np.ndenumerate(values):
-            x, y = left + column * cell, top + row * cell
-            taken = "no games" if math.isnan(value) else f"{round(value, 12) + 0.0:.4g}"
-            tip = tag("title", f"{names[row]} against {names[column]}: {taken}")
-            fill = _hex(colours[row, column])
-            parts.append(tag("rect", tip, x=x, y=y, width=cell - 1, height=cell - 1, fill=fill))
-            if count <= _MOST_WITH_NUMBERS and not math.isnan(value):
-                parts.append(_text(f"{round(value, 3) + 0.0:.3g}", x + cell / 2, y + cell / 2))
-    for place in range(0, count, math.ceil(count / _MOST_WITH_NAMES)):
-        name, along = one_line(names[place], 20), (place + 0.5) * cell
+    for (row, column), value in np.ndenumerate(values):
+        x, y = left + column * cell, top + row * cell
+        taken = "no games" if math.isnan(value) else f"{round(value, 12) + 0.0:.4g}"
+        tip = tag("title", f"{names[row]} against {names[column]}: {taken}")
+        fill = _hex(colours[row, column])
+        parts.append(tag("rect", tip, x=x, y=y, width=cell - 1, height=cell - 1, fill=fill))
+        if count <= _MOST_WITH_NUMBERS and not math.isnan(value):
+            parts.append(_text(f"{round(value, 3) + 0.0:.3g}", x + cell / 2, y + cell / 2))
+    for place, name in enumerate(one_line(name, 20) for name in names):
+        along = (place + 0.5) * cell
         parts.append(_text(name, left - 6, top + along, "end"))
         parts.append(_text(name, left + along, top - 8, "start", -50))
-    x, steps = left + side + 30, 21
-    for step, shade in enumerate(np.linspace(1, -1, steps)):
-        fill = _hex(_colours(np.array(shade)))
+    x = left + side + 30
+    for step, level in enumerate(np.linspace(high, low, 21)):
+        fill = _hex(_colours(np.array((level - middle) / reach)))
         parts.append(tag("rect", x=x, y=top + 5 * step, width=14, height=5.5, fill=fill))
         if step % 10 == 0:
-            label = f"{round(middle + shade * reach, 12) + 0.0:.3g}"
+            label = f"{round(level, 12) + 0.0:.3g}"
             parts.append(_text(label, x + 20, top + 5 * step + 2.5, "start"))
     return _picture(x + 90, top + side + 10, "Heat map of the pairings", *parts)
 

@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from breadful.classroom.data import folded
 from breadful.errors import BreadfulError, quoted
-from breadful.files import PathLike, as_path, write_atomically
+from breadful.files import PathLike, as_path, read_bytes, write_atomically
 from breadful.formats.cells import Cell, Row, Sheet
 from breadful.formats.csv_writing import csv_text
-from breadful.formats.sheets import read_sheet
+from breadful.formats.sheets import MAX_SHEET_BYTES, read_sheets
 from breadful.formats.workbooks import workbook_bytes
 
 Record: TypeAlias = dict[str, Cell]
@@ -20,8 +20,10 @@ SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 STUDENT, ASSIGNMENT, EXERCISE, ANSWER = "student", "assignment", "exercise", "answer"
 STATE, ACTION, PROBABILITY = "information state", "action", "probability"
 
+_MOST_TITLE_ROWS = 50
 _SYNONYMS = {
-    STUDENT: "student|student id|id|username|name|student name|email",  # the best first
+    STUDENT: "student|student id|student number|id|user id|username|login|students|name|"
+    "student name|full name|email|email address",  # the best first
     ASSIGNMENT: "assignment|lesson",
     EXERCISE: "exercise|question",
     ANSWER: "answer|response",
@@ -56,23 +58,27 @@ def headings(row: Row) -> dict[str, int]:
 def read_records(
     path: PathLike, needed: Collection[str], other_kind: Collection[str]
 ) -> tuple[Sheet, list[Record]]:
-    """The rows under the first that has the needed headings. Titles above it are skipped."""
-    sheet = read_sheet(path)
-    for place, header in enumerate(sheet.rows[:50]):
-        columns = headings(header)
-        if columns.keys() >= set(needed):
-            return sheet, [*_records(sheet, header, columns, sheet.rows[place + 1 :])]
-        if columns.keys() >= set(other_kind):
-            raise OtherKindError(f"{path} is another kind of sheet.")
-    raise BreadfulError(
-        f"{path} has no row with the headings {', '.join(map(quoted, needed))}. Start from the "
-        "template."
-    )
+    """The rows under the needed headings. Titles above them, and other sheets, are skipped."""
+    sheets = read_sheets(read_bytes(path, MAX_SHEET_BYTES), str(path))
+    found = [(sheet, at) for sheet in sheets if (at := header_place(sheet, needed)) is not None]
+    wanted = f"the headings {', '.join(map(quoted, needed))}"
+    if len(found) > 1:
+        raise BreadfulError(f"{path} has {len(found)} sheets with {wanted}. Keep one of them.")
+    if found:
+        sheet, place = found[0]
+        return sheet, [*_records(sheet, sheet.rows[place], sheet.rows[place + 1 :])]
+    if any(header_place(sheet, other_kind) is not None for sheet in sheets):
+        raise OtherKindError(f"{path} is another kind of sheet.")
+    raise BreadfulError(f"{path} has no row with {wanted}. Start from the template.")
 
 
-def _records(
-    sheet: Sheet, header: Row, columns: dict[str, int], rows: Sequence[Row]
-) -> Iterator[Record]:
+def header_place(sheet: Sheet, needed: Collection[str]) -> int | None:
+    rows = enumerate(sheet.rows[:_MOST_TITLE_ROWS])
+    return next((place for place, row in rows if headings(row).keys() >= set(needed)), None)
+
+
+def _records(sheet: Sheet, header: Row, rows: Sequence[Row]) -> Iterator[Record]:
+    columns = headings(header)
     titles, headed = [cell.text for cell in header.cells], header.by_column()
     last = columns.get(PROBABILITY, columns.get(ANSWER, 0))
     for row in rows:

@@ -24,6 +24,7 @@ MOST_LEVELS = 20
 LONGEST_TEXT = 10_000
 
 _FRACTION = re.compile(r"-?\d+/[1-9]\d*", re.ASCII)
+_DECIMAL = re.compile(r"-?\d{0,20}\.\d+([eE][+-]?\d\d?)?", re.ASCII)
 
 
 def as_data(answer: object) -> Data:
@@ -80,12 +81,14 @@ def is_blank(data: Data) -> bool:
 
 
 def with_fractions(data: Data) -> Any:
-    """The same data, with each text such as "1/3" as a Fraction."""
+    """The same data, with a text such as "1/3" as a Fraction, and a sheet's "0.50" as a float."""
     if isinstance(data, dict):
         return {key: with_fractions(entry) for key, entry in data.items()}
     if isinstance(data, list):
         return [with_fractions(entry) for entry in data]
-    return parse_fraction(data) if isinstance(data, str) and _FRACTION.fullmatch(data) else data
+    if isinstance(data, str) and _FRACTION.fullmatch(data):
+        return parse_fraction(data)
+    return float(data) if isinstance(data, str) and _DECIMAL.fullmatch(data) else data
 
 
 def in_one_line(data: Data) -> str:
@@ -102,19 +105,19 @@ def folded(text: str) -> str:
 
 
 class Names:
-    """Finds the name that somebody meant, forgiving capitals and spaces where that is safe."""
+    """Finds the name that somebody meant, forgiving capitals, spaces and a full stop if it can."""
 
     def __init__(self, names: Iterable[str], noun: str, plural: str = "") -> None:
         self.known = dict.fromkeys(names)
         self.noun, self._plural = noun, plural or f"{noun}s"
         self._like: dict[str, list[str]] = {}
         for name in self.known:
-            self._like.setdefault(folded(name), []).append(name)
+            self._like.setdefault(folded(name).removesuffix("."), []).append(name)
 
     def get(self, text: str) -> str | None:
         if text in self.known:
             return text
-        like = self._like.get(folded(text), [])
+        like = self._like.get(folded(text).removesuffix("."), [])
         if len(like) > 1:
             like = [name for name in like if tidy(name) == tidy(text)]
         return like[0] if len(like) == 1 else None

@@ -12,8 +12,9 @@ from typing import Any, TypeAlias
 
 import pyspiel
 
-from breadful.classroom.data import as_data, folded, is_blank
+from breadful.classroom.data import as_data, is_blank
 from breadful.classroom.questions.plain import Question
+from breadful.classroom.students import identity
 from breadful.display import Page
 from breadful.errors import BreadfulError, one_line
 from breadful.loading import Game, load
@@ -22,6 +23,8 @@ from breadful.rational import parse_fraction
 Hint: TypeAlias = str | Callable[..., object] | None
 
 _NUMBER = re.compile(r"-?\d+(/\d+|\.\d+)?", re.ASCII)
+_BLANK = re.compile(r"\{(\w+)\}")
+_ARITHMETIC = re.compile(r"[\d\s.()]*[-+*/^][-+*/^\d\s.()]*")
 
 
 class Variant(dict[str, Any]):
@@ -34,11 +37,17 @@ class Variant(dict[str, Any]):
             for name, v in given.items()
         )
 
-    def _filled(self, text: str) -> str:
+    def filled(self, text: str, in_brackets: bool = False) -> str:
         """Other braces, such as LaTeX's, are left alone."""
-        return re.sub(r"\{(\w+)\}", lambda match: self._written.get(match[1], match[0]), text)
 
-    def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        def value(match: re.Match[str]) -> str:
+            if (written := self._written.get(match[1])) is None:
+                return match[0]
+            return f"({written})" if in_brackets and not written.isalnum() else written
+
+        return _BLANK.sub(value, text)
+
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """The function gets those of the varied values that it names."""
         try:
             wanted = inspect.signature(function).parameters
@@ -47,18 +56,22 @@ class Variant(dict[str, Any]):
         takes_all = any(p.kind == p.VAR_KEYWORD for p in wanted.values())
         return function(*arguments, **{k: v for k, v in self.items() if takes_all or k in wanted})
 
-    def _of(self, given: Any) -> Any:
+    def of(self, given: Any) -> Any:
         """What the instructor gave, for this variant."""
         if callable(given) and not (
             isinstance(given, pyspiel.Game) or hasattr(given, "free_symbols")
         ):
-            given = self._call(given)
-        return self._filled(given) if isinstance(given, str) else given
+            given = self.call(given)
+        if isinstance(given, str):  # in a sum, "1/{c}" has to be 3, not 1/1/3, when c is 1/3
+            return self.filled(given, bool(_ARITHMETIC.fullmatch(_BLANK.sub("", given))))
+        if isinstance(given, dict):
+            return {self.filled(str(key)): self.of(entry) for key, entry in given.items()}
+        return [*map(self.of, given)] if isinstance(given, list | tuple) else given
 
-    def _game(self, given: Any) -> Game:
-        return load(self._of(given))
+    def game(self, given: Any) -> Game:
+        return load(self.of(given))
 
-    def _in_words(self) -> str:
+    def in_words(self) -> str:
         return ", ".join(f"{name} = {one_line(text, 60)}" for name, text in self._written.items())
 
 
@@ -96,7 +109,7 @@ class Exercise:
 
     def _picks(self, student: str) -> tuple[int, ...]:
         """Grades depend on this hash, so it must never change."""
-        if not (who := folded(student)):
+        if not (who := identity(student)):
             return (0,) * len(self.vary)
         digests = (
             hashlib.sha256(json.dumps([self.assignment, name, who]).encode()).digest()
@@ -132,7 +145,7 @@ class Exercise:
             yield
         except Exception as error:
             kind = "" if isinstance(error, BreadfulError) else f"{type(error).__name__}: "
-            which = f" for {self.variant(student)._in_words()}" if self.vary else ""
+            which = f" for {self.variant(student).in_words()}" if self.vary else ""
             raise BreadfulError(
                 f"The exercise '{self.name}' of {self.assignment} {trouble}{which}. "
                 f"{kind}{one_line(error, 600)}"
@@ -162,8 +175,8 @@ class Exercise:
 
     def _hint(self, question: Question, variant: Variant, data: Any) -> str:
         if not callable(self.hint):
-            return variant._filled(self.hint or "")
+            return variant.filled(self.hint or "")
         try:
-            return str(variant._call(self.hint, question.parsed(data)) or "")
+            return str(variant.call(self.hint, question.parsed(data)) or "")
         except Exception:  # a hint that cannot use this answer must not stop the grading
             return ""

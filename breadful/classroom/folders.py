@@ -2,21 +2,24 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from breadful.classroom.assignment import student_id
-from breadful.classroom.columns import SHEET_SUFFIXES, STUDENT, OtherKindError, headings, is_sheet
-from breadful.classroom.data import folded
+from breadful.classroom.columns import SHEET_SUFFIXES, OtherKindError, is_sheet
+from breadful.classroom.students import (
+    Roster,
+    copy_number,
+    identity,
+    is_named_for,
+    owners,
+    read_roster,
+)
 from breadful.errors import BreadfulError, TooLargeError, one_line
 from breadful.files import PathLike, as_path, read_json
-from breadful.formats.sheets import read_sheet
 from breadful.solvers.pages import counted, listed
 
 Content = TypeVar("Content")
-Roster: TypeAlias = PathLike | Iterable[str] | None
 
 MOST_FILES = 10_000
 MOST_BYTES = 16 * 2**20
@@ -24,7 +27,6 @@ RESULTS_MARK = ".breadful-results"  # in a folder of our own reports, which are 
 
 _KINDS = ("answers", "strategy", "match")
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.DOTALL)
-_COPY = re.compile(r"(?<=\S)(?: ?\((\d{1,3})\)|(?: -)? copy(?: \(?(\d{1,3})\)?)?)$", re.IGNORECASE)
 
 
 class Handed(NamedTuple, Generic[Content]):
@@ -90,28 +92,21 @@ class Folder:
         if others:
             meant = f"{counted(len(others), 'file')} meant for another command"
             self.problems.append(f"Skipped {meant}: {listed(others, most=5)}.")
-        stems: dict[Path, set[str]] = {}
-        for one in found:
-            stems.setdefault(one.path.parent, set()).add(folded(_without_copy_mark(one.path)))
-        return [one._replace(student=one.student or self._name(one.path, stems)) for one in found]
-
-    def _name(self, path: Path, stems: dict[Path, set[str]]) -> str:
-        """The file's name; but a subfolder with one student's work in it gives its own."""
-        is_alone = path.parent != self.path and len(stems[path.parent]) == 1
-        name = path.parent.name if is_alone else _without_copy_mark(path)
-        return one_line(unicodedata.normalize("NFC", name), 100) or "unnamed"
+        names = owners([one.path.relative_to(self.path) for one in found], self.roster)
+        pairs = zip(found, names, strict=True)
+        return [one._replace(student=one.student or name) for one, name in pairs]
 
     def latest(self, handed: Iterable[Handed[Content]]) -> list[Handed[Content]]:
         """One file for each student, in the order of their names."""
         by_student: dict[str, list[Handed[Content]]] = {}
         for one in handed:
-            by_student.setdefault(folded(one.student), []).append(one)
+            by_student.setdefault(identity(one.student), []).append(one)
         kept = []
         for _, files in sorted(by_student.items()):
-            *earlier, last = sorted(files, key=lambda one: _recency(one.path))
+            *earlier, last = sorted(files, key=lambda one: _preference(one, self.path))
             for one in earlier:
-                used = f"{self.label(last.path)}, which was used as the later one"
-                self.note(one.path, f"{one.student} also handed in {used}.")
+                used = f"{self.label(last.path)} is also from {one.student}"
+                self.note(one.path, f"not used, because {used}. Remove whichever should not count.")
             kept.append(last)
         return kept
 
@@ -119,8 +114,8 @@ class Folder:
         """Those on the roster who have no usable file. They are noted, as are any not on it."""
         if not self.roster:
             return []
-        present = {folded(student): student for student in students}
-        expected = {folded(student): student for student in self.roster}
+        present = {identity(student): student for student in students}
+        expected = {identity(student): student for student in self.roster}
         absent = [student for key, student in expected.items() if key not in present]
         self.problems += [f"{student}: handed in no usable {what}." for student in absent]
         self.problems += [
@@ -148,29 +143,9 @@ def _require_data(path: Path, kind: str) -> None:
         raise OtherKindError
 
 
-def _without_copy_mark(path: Path) -> str:
-    return _COPY.sub("", path.stem)
-
-
-def _recency(path: Path) -> tuple[int, int, str]:
-    """A second download's "(1)" comes first, since unpacking may lose the times."""
-    copy = _COPY.search(path.stem)
-    return int(copy[1] or copy[2] or 1) if copy else 0, path.stat().st_mtime_ns, str(path)
-
-
-def read_roster(roster: Roster) -> list[str]:
-    """A list of ids, or a sheet: its column of ids, or else its only column."""
-    if roster is None:
-        return []
-    if not isinstance(roster, str | os.PathLike):
-        return [name for name in map(student_id, roster) if name]
-    rows = read_sheet(roster).rows
-    widest = max(len(row.cells) for row in rows)
-    for place, row in enumerate(rows[:50]):
-        if (column := headings(row).get(STUDENT)) is not None:
-            cells = (later.by_column().get(column) for later in rows[place + 1 :])
-            title = row.by_column()[column].text
-            return [student_id(cell.text) for cell in cells if cell and cell.text != title]
-    if widest > 1:
-        raise BreadfulError(f'{roster} has several columns. Head the one with the ids "student".')
-    return [student_id(row.cells[0].text) for row in rows]
+def _preference(handed: Handed[Content], within: Path) -> tuple[bool, int, int, str]:
+    """A file in the student's own name beats a classmate's copy of it. Then a second download's
+    "(1)" counts for more than the time, which unpacking may lose."""
+    path = handed.path
+    is_own = is_named_for(path.relative_to(within), handed.student)
+    return is_own, copy_number(path), path.stat().st_mtime_ns, str(path)

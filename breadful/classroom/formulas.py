@@ -21,8 +21,16 @@ _MOST_BITS = 2000  # a longer fraction goes on as a float, so that no formula is
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[^\W\d]\w*|[<>=]=|\*\*|\S")
 _SPELLINGS = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u00d7": "*", "·": "*", "÷": "/", "\u2044": "/"}
-    | {"²": "^2", "³": "^3", "≤": "<=", "≥": ">=", "[": "(", "]": ")"}
+    | {"≤": "<=", "≥": ">=", "[": "(", "]": ")", "{": "(", "}": ")", "√": " sqrt", "π": " pi "}
 )
+_RAISED = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ]+")
+_GLYPH = re.compile(r"(\d*)([¼-¾⅐-⅞])")
+_LATEX = {
+    r"\\(left|right|[,;! ])|\$": " ",
+    r"\\(cdot|times)": "*",
+    r"\\[dt]?frac": " frac",
+    r"\\": " ",
+}
 _NAMED = re.compile(r"\s*(?:\w+\s*(?:\([\w\s,]*\))?\s*)?=(?!=)")  # as in "v(t) = ..."
 
 
@@ -54,20 +62,34 @@ _OF_ONE: dict[str, Callable[[Any], Any]] = {
     "sqrt": math.sqrt,
     "exp": math.exp,
     "log": math.log,
+    "ln": math.log,
+    "floor": lambda value: Fraction(math.floor(value)),
+    "ceiling": lambda value: Fraction(math.ceil(value)),
 }
 _OF_TWO_OR_MORE: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "eq": lambda *values: len(set(values)) == 1,
 }
-_FUNCTIONS = {*_OF_ONE, *_OF_TWO_OR_MORE, "piecewise"}
+_FUNCTIONS = {*_OF_ONE, *_OF_TWO_OR_MORE, "piecewise", "frac"}
+_CONSTANTS = {"True": True, "e": math.e, "E": math.e, "pi": math.pi}
+
+
+def _in_plain_signs(text: str) -> str:
+    """Powers and fractions come first, or normalising would make 24 of 2⁴ and 11/2 of 1½."""
+    text = _GLYPH.sub(
+        lambda glyph: f"({glyph[1] or 0} + {glyph[2]})", _RAISED.sub(r"^(\g<0>)", text)
+    )
+    for command, meaning in _LATEX.items():
+        text = re.sub(command, meaning, text)
+    return unicodedata.normalize("NFKC", text).translate(_SPELLINGS)
 
 
 class Formula:
     def __init__(self, text: str, symbols: Collection[str] = ()) -> None:
         if len(text) > LONGEST_FORMULA:
             raise BreadfulError(f"A formula may have at most {LONGEST_FORMULA:,} letters.")
-        plain = unicodedata.normalize("NFKC", text.translate(_SPELLINGS)).translate(_SPELLINGS)
+        plain = _in_plain_signs(text)
         named = _NAMED.match(plain)
         tokens = _TOKEN.findall(plain[named.end() :] if named else plain)
         self.has_decimals = any(_is_number(token) and not token.isdigit() for token in tokens)
@@ -164,10 +186,8 @@ class _Parser:
         return lambda point: _power(base(point), exponent(point))
 
     def atom(self) -> _Term:
-        if self.takes("("):
-            inner = self.chain()
-            self.expect(")")
-            return inner
+        if self.rest[-1] == "(":
+            return self.one_in_brackets()
         if not (_is_number(self.rest[-1]) or self.rest[-1].isidentifier()):
             raise self.surprise()
         token = self.rest.pop()
@@ -175,8 +195,8 @@ class _Parser:
             return lambda point: point[token]
         if token.lower() in _FUNCTIONS:
             return self.call(token.lower())
-        if token == "True":
-            return lambda _: True
+        if token in _CONSTANTS:
+            return lambda _: _CONSTANTS[token]
         if not _is_number(token):
             hint = suggestion(token, self.symbols, "symbols") if self.symbols else "Give a number."
             raise BreadfulError(f"'{one_line(token, 40)}' is unknown. {hint}")
@@ -184,6 +204,9 @@ class _Parser:
         return lambda _: _kept_short(number)
 
     def call(self, name: str) -> _Term:
+        if name == "frac":
+            top, bottom = self.one_in_brackets(), self.one_in_brackets()
+            return lambda point: _kept_short(top(point) / bottom(point))
         if name == "piecewise":
             pieces = self.bracketed(lambda: self.bracketed(self.chain))
             if any(len(piece) != 2 for piece in pieces):
@@ -195,6 +218,12 @@ class _Parser:
             raise BreadfulError(f"{name} takes {wanted}.")
         function: Callable[..., Any] = (_OF_ONE | _OF_TWO_OR_MORE)[name]
         return lambda point: function(*(term(point) for term in terms))
+
+    def one_in_brackets(self) -> _Term:
+        self.expect("(")
+        inner = self.chain()
+        self.expect(")")
+        return inner
 
     def bracketed(self, item: Callable[[], Any]) -> list[Any]:
         self.expect("(")

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from breadful.classroom.answer_files import KIND, Answers, read_answers
 from breadful.classroom.assignment import Assignment, key_in_words
 from breadful.classroom.catalogue import find_assignments
-from breadful.classroom.data import as_data, folded, in_one_line
+from breadful.classroom.data import as_data, in_one_line
 from breadful.classroom.exercise import Exercise, Verdict
-from breadful.classroom.folders import Folder, Handed, Roster
+from breadful.classroom.folders import Folder, Handed
 from breadful.classroom.probabilities import as_typed
 from breadful.classroom.reports import Html, Report, Sheets, decimal, html_table, tag
+from breadful.classroom.students import Roster, identity
 from breadful.display import Page, Table
 from breadful.errors import BreadfulError, one_line
 from breadful.files import PathLike
@@ -108,7 +109,7 @@ class Grades(Report):
                     continue
                 verdict = paper.verdicts[exercise.name]
                 grades[-1].append(points := decimal(exercise.points * bool(verdict)))
-                variant = exercise.variant(paper.given.student)._in_words()
+                variant = exercise.variant(paper.given.student).in_words()
                 answer, key = _answer_and_key(exercise, paper.given)
                 which = [student, assignment.name, exercise.name, variant]
                 feedback.append(
@@ -157,13 +158,13 @@ def grade(folder: PathLike, exercises: Any = None, *, roster: Roster = None) -> 
     if not (handed := found.read(KIND, read)):
         mend = " to the lessons (name your own with --exercises)" if exercises is None else ""
         raise found.too_little(f"holds no usable answers{mend}")
-    students = {folded(name): name for name in [*(one.student for one in handed), *found.roster]}
+    students = {identity(name): name for name in [*(one.student for one in handed), *found.roster]}
     papers: dict[Assignment, dict[str, _Paper]] = {}
     with Progress("Grading", "files", len(handed)) as progress:
         for assignment in known:
             own = found.latest(one for one in handed if one.content.assignment is assignment)
             for one in own:
-                student = students[folded(one.student)]
+                student = students[identity(one.student)]
                 papers.setdefault(assignment, {})[student] = _marked(one, found)
                 progress.update(sum(map(len, papers.values())))
             if own:

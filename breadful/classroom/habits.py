@@ -1,15 +1,16 @@
 """A strategy short enough to write by hand, for a game whose information states are countless."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from random import Random
+from typing import Any
 
-from breadful.bots.base import any_of, by_weight
+from breadful.bots.base import Opinion, any_of, by_weight
 from breadful.display import Table
 from breadful.errors import one_line
 from breadful.loading import Game, State
-from breadful.matches.situations import situation_of
+from breadful.matches.situations import grouped, situation_of
 from breadful.per_game import PerGame
 from breadful.rational import Number
 from breadful.solvers.pages import mixture
@@ -56,12 +57,22 @@ class Habits(Strategy):
     def at(self, state: State) -> dict[int, Number]:
         actions = state.legal_actions()
         met = situation_of(state) if len(actions) > 1 else None
-        if met and (habit := self._habits.get(met.name)):
-            sizes = Counter(met.choices.values())
-            if total := sum(habit.get(choice, 0) for choice in sizes):
-                shares = {c: habit.get(c, Fraction(0)) / total / n for c, n in sizes.items()}
-                return {action: shares[choice] for action, choice in met.choices.items()}
-        return dict.fromkeys(actions, Fraction(1, len(actions)))
+        if met and (weights := self._weights(met.name, [*met.choices.values()])):
+            total = sum(weights)
+            return {action: w / total for action, w in zip(met.choices, weights, strict=True)}
+        return dict.fromkeys(actions, 1 / len(actions))
+
+    def advise(self, rules: Any, position: Any, rng: Random) -> list[Opinion]:
+        """The same play from a bare position, which is several times as quick to simulate."""
+        moves = [*rules.moves(position)]
+        met = grouped(rules, position, moves)
+        weights = self._weights(*met) if met else None
+        return [(0.0, rng.choices(moves, weights)[0], "habit")]
+
+    def _weights(self, situation: str, kinds: Sequence[str]) -> list[float] | None:
+        habit = self._habits.get(situation, {})
+        weights = [float(habit.get(kind, 0)) / kinds.count(kind) for kind in kinds]
+        return weights if any(weights) else None
 
     def _summary(self) -> Table:
         rows = [(one_line(name), mixture(habit)) for name, habit in self._habits.items()]

@@ -1,5 +1,6 @@
 """Strategies as students write them: perhaps rounded, and silent where they never get to."""
 
+import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TypeAlias
@@ -7,9 +8,14 @@ from typing import TypeAlias
 from breadful.classroom.data import Data, Names, in_one_line
 from breadful.classroom.probabilities import read_distribution
 from breadful.errors import BreadfulError, one_line, quoted
+from breadful.rational import to_fraction
 from breadful.tree import Profile, Tree
+from breadful.tree.values import realisation
 
 Rows: TypeAlias = Mapping[str, list[Fraction]]  # information state -> probabilities, by action
+
+MOST_BITS = 8000  # in a common denominator, past which exact sums would hold up a whole class
+PLACES = 12  # to which probabilities are rounded if they go past that
 
 
 class Choices:
@@ -56,3 +62,30 @@ def completed(tree: Tree, rows: Rows, seats: Iterable[int]) -> Profile:
             if state.parent in reached or tree.forgetful:
                 reached.update(k for k in range(state.first, state.span.stop) if profile[seat][k])
     return profile
+
+
+def common_denominator(denominators: Iterable[int]) -> int | None:
+    """None if it is too long."""
+    common = 1
+    for denominator in denominators:
+        if (common := math.lcm(common, denominator)).bit_length() > MOST_BITS:
+            return None
+    return common
+
+
+def is_unwieldy(tree: Tree, profile: Profile) -> bool:
+    plans = (realisation(tree, seat, plan) for seat, plan in enumerate(profile))
+    return any(not common_denominator({to_fraction(p).denominator for p in plan}) for plan in plans)
+
+
+def in_fractions(tree: Tree, profile: Profile, places: int | None = None) -> Profile:
+    """With no floats, perhaps rounded, and with each row adding up to exactly 1."""
+    exact = [list(plan) for plan in profile]
+    for plan, states in zip(exact, tree.states, strict=True):
+        for state in states:
+            if places or isinstance(plan[state.first], float):
+                row = [*map(to_fraction, plan[state.span])]
+                row = [round(p, places) for p in row] if places else row
+                row[row.index(max(row))] += 1 - sum(row)
+                plan[state.span] = row
+    return exact

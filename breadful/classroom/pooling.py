@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from breadful.classroom.charts import share_bar
 from breadful.classroom.columns import OtherKindError, is_sheet
-from breadful.classroom.folders import Folder, Handed, Roster
+from breadful.classroom.folders import Folder, Handed
 from breadful.classroom.named_games import require_named
 from breadful.classroom.reports import Html, Report, Sheets, decimal, html_table, tag
+from breadful.classroom.students import Roster, identity
 from breadful.display import Page
 from breadful.errors import BreadfulError, ImperfectRecallError, TooLargeError
 from breadful.files import PathLike, read_json
@@ -21,6 +22,8 @@ from breadful.strategy.table import Strategy, game_and_strategy
 _SOLVING_SECONDS = 60
 _MOST_DRAWN = 2000  # rows in the HTML report
 
+_Match: TypeAlias = Handed[Sequence[PlayedGame]]
+
 
 class Pool(Report):
     """`frequencies` has a row for each choice in each situation, the commonest situations first."""
@@ -30,7 +33,7 @@ class Pool(Report):
     def __init__(
         self,
         game: Game,
-        handed: Sequence[Handed[Sequence[PlayedGame]]],
+        handed: Sequence[_Match],
         strategy: Strategy | None,
         comparison: str,
         folder: Folder,
@@ -40,7 +43,7 @@ class Pool(Report):
         decisions = (d for g in games for seat in g.humans for d in g.decisions(game, seat))
         self.frequencies = tuple(frequencies(game, decisions, strategy))
         self._game, self._comparison = game, comparison
-        self._size = f"{counted(len(games), 'game')} by {counted(len(handed), 'student')}"
+        self._size = f"{counted(len(games), 'game')} from {counted(len(handed), 'file')}"
 
     def _title(self) -> str:
         return f"The class's play in {game_name(self._game)}: {self._size}"
@@ -91,13 +94,25 @@ def pool(game: GameLike, folder: PathLike, *, roster: Roster = None, strategy: A
             raise BreadfulError("only bots played in it.")
         return "", games
 
-    if not (handed := found.latest(found.read("match", read))):
+    if not (handed := _without_repeats(found, found.read("match", read))):
         raise found.too_little(f"holds no usable saved games of {game_name(game)}")
     found.absent((one.student for one in handed), "saved games")
     if strategy is None:
         return Pool(game, handed, *_equilibrium(game), found)
     given = game_and_strategy(game, strategy)[1]
     return Pool(game, handed, given, "The solved strategy is the one that was given.", found)
+
+
+def _without_repeats(folder: Folder, handed: Sequence[_Match]) -> list[_Match]:
+    """A student may hand in several matches, but one that was saved again counts only once."""
+    kept: dict[str, list[_Match]] = {}
+    for one in sorted(handed, key=lambda one: (-len(one.content), len(one.path.name))):
+        own, size = kept.setdefault(identity(one.student), []), len(one.content)
+        if longer := next((other for other in own if other.content[:size] == one.content), None):
+            folder.note(one.path, f"not used, because {folder.label(longer.path)} holds its games.")
+        else:
+            own.append(one)
+    return sorted((one for own in kept.values() for one in own), key=lambda one: one.path)
 
 
 def _equilibrium(game: Game) -> tuple[Strategy | None, str]:

@@ -24,6 +24,8 @@ _DUST = Fraction(1, 10**12)  # what arithmetic in floats leaves behind
 
 
 def read_number(data: Data) -> Fraction:
+    if data is None:
+        raise BreadfulError("The number is missing.")
     if isinstance(data, bool) or not isinstance(data, int | float | str):
         raise BreadfulError(f"Expected one number, not {one_line(in_one_line(data), 60)}.")
     number = _from_text(data.strip()) if isinstance(data, str) else to_fraction(data)
@@ -32,7 +34,6 @@ def read_number(data: Data) -> Fraction:
     return number
 
 
-@lru_cache(maxsize=4096)
 def _from_text(text: str) -> Fraction:
     with suppress(BreadfulError):
         return parse_fraction(text)
@@ -53,6 +54,10 @@ def _from_text(text: str) -> Fraction:
 
 
 def read_probability(data: Data) -> Fraction:
+    return _written_probability(data) if isinstance(data, str) else _probability(data)
+
+
+def _probability(data: Data) -> Fraction:
     number = read_number(data)
     if 0 <= number.numerator <= number.denominator:
         return number
@@ -61,9 +66,13 @@ def read_probability(data: Data) -> Fraction:
     return min(max(number, Fraction(0)), Fraction(1))
 
 
+_written_probability = lru_cache(maxsize=4096)(_probability)  # a class's sheets repeat a few
+
+
 def as_typed(number: Fraction) -> str:
     """A decimal where that is exact or the fraction is unwieldy; else the fraction."""
-    if number.denominator > 1000 or 1000 % number.denominator == 0:
+    bottom = number.denominator
+    if bottom > 1000 or (10**6 if bottom > 100 else 1000) % bottom == 0:
         with suppress(OverflowError):
             return f"{float(number):.6g}"
     return shown(number)
@@ -94,7 +103,7 @@ def read_distribution(data: Data, names: Names, at: str) -> list[Fraction]:
 
 def summing_to_one(row: list[Fraction], at: str) -> list[Fraction]:
     """Scaled to add up to 1 if rounding explains why they do not, as with 0.33 three times."""
-    if (total := sum(row, Fraction(0))) == 1:
+    if (total := sum(row[1:], row[0])) == 1:
         return row
     if not total or (abs(total - 1) > TOLERANCE and abs(total - 1) >= sum(map(_rounding, row))):
         raise BreadfulError(

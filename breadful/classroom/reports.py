@@ -18,7 +18,8 @@ from breadful.solvers.pages import Text, counted, series
 
 Sheets: TypeAlias = dict[str, Iterable[Sequence[object]]]  # rows, by the file's name
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_MOST_UNSCROLLED = 30  # rows
 
 
 class Html(str):
@@ -41,9 +42,12 @@ def _plain(value: object) -> str:
 def html_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
     """A cell that is already markup brings its own `td`."""
     head = tag("tr", *(tag("th", title, scope="col") for title in header))
-    body = (tag("tr", *(c if isinstance(c, Html) else tag("td", c) for c in row)) for row in rows)
+    body = [tag("tr", *(c if isinstance(c, Html) else tag("td", c) for c in row)) for row in rows]
     table = tag("table", tag("thead", head), tag("tbody", *body))
-    return tag("div", table, class_="scroll", tabindex=0)
+    if len(body) <= _MOST_UNSCROLLED:
+        return tag("div", table, class_="wide")
+    count = tag("p", f"Scroll for all {len(body):,} rows.", class_="more")
+    return tag("div", tag("div", table, class_="scroll", tabindex=0), count)
 
 
 def decimal(number: Number | None, digits: int = 10) -> str:

@@ -10,8 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from breadful.bots.base import StrategyBot
+from breadful.bots.base import AdvisedBot, SeatBot, StrategyBot
+from breadful.classroom.habits import Habits
+from breadful.classroom.plans import PLACES, common_denominator, in_fractions
 from breadful.errors import BreadfulError, one_line
+from breadful.games.worlds import LargeRules
 from breadful.intervals import mean_of
 from breadful.loading import Game, State
 from breadful.playtest.batches import play_batch
@@ -21,9 +24,6 @@ from breadful.strategy.table import Strategy, profile_of
 from breadful.tree import Profile, Tree
 from breadful.tree.arrays import Floats
 from breadful.tree.values import realisation
-
-MOST_BITS = 8000  # in the common denominator of a whole class's probabilities
-PLACES = 12  # to which an entry is rounded if it would go past that
 
 
 class Outcome(NamedTuple):
@@ -54,30 +54,16 @@ class _Scaled(NamedTuple):
 
 def exact_profiles(tree: Tree, entries: Sequence[Strategy]) -> tuple[list[Profile], list[int]]:
     """The entries in fractions, and the places of any whose long fractions had to be rounded."""
-    profiles = [_in_fractions(tree, profile_of(entry, tree)) for entry in entries]
+    profiles = [in_fractions(tree, profile_of(entry, tree)) for entry in entries]
     bottoms = [{to_fraction(p).denominator for plan in one for p in plan} for one in profiles]
     common, rounded = 1, []
     for place in sorted(range(len(entries)), key=lambda k: sum(map(int.bit_length, bottoms[k]))):
-        joined = common
-        for bottom in bottoms[place]:
-            joined = math.lcm(joined, bottom) if joined.bit_length() <= MOST_BITS else joined
-        if joined.bit_length() <= MOST_BITS:
+        if joined := common_denominator([common, *bottoms[place]]):
             common = joined
         else:
-            profiles[place] = _in_fractions(tree, profiles[place], PLACES)
+            profiles[place] = in_fractions(tree, profiles[place], PLACES)
             rounded.append(place)
     return profiles, sorted(rounded)
-
-
-def _in_fractions(tree: Tree, profile: Profile, places: int | None = None) -> Profile:
-    for plan, states in zip(profile, tree.states, strict=True):
-        for state in states:
-            if places or isinstance(plan[state.first], float):
-                row = [*map(to_fraction, plan[state.span])]
-                row = [round(p, places) for p in row] if places else row
-                row[row.index(max(row))] += 1 - sum(row)
-                plan[state.span] = row
-    return profile
 
 
 class ExactTable:
@@ -144,6 +130,12 @@ class Guarded(Strategy):
         self.game, self._rows, self._entry = entry.game, {}, entry
         self.fault = ""
 
+    def bot(self, game: Game) -> SeatBot:
+        """The simulation gives it a seat and a stream of random numbers."""
+        if isinstance(self._entry, Habits) and isinstance(getattr(game, "rules", None), LargeRules):
+            return AdvisedBot(game, "habits", 0, Random(0), self._entry.advise)
+        return StrategyBot(game, 0, Random(0), self)
+
     def at(self, state: State) -> dict[int, Number]:
         try:
             return self._entry.at(state)
@@ -153,16 +145,16 @@ class Guarded(Strategy):
             return dict.fromkeys(actions, 1 / len(actions))
 
 
-def simulated(game: Game, entries: Sequence[Strategy], games: int, seed: int) -> Outcome:
-    """Each entrant plays about `games` games, as often in each seat, and from the same deals.
+def simulated(game: Game, entries: Sequence[Guarded], games: int, seed: int) -> Outcome:
+    """Each entrant plays at least `games` games, as often in each seat, and from the same deals.
 
     If that is too few to meet everyone, it meets its next few in a circle drawn by lot.
     """
     count, seats = len(entries), game.num_players()
     opponents = max(1, min(count - 1, games // seats))
-    repeats = max(1, games // (opponents * seats))
+    repeats = math.ceil(games / (opponents * seats))
     circle = Random(seed).sample(range(count), count)
-    bots = [StrategyBot(game, 0, Random(seed), entry) for entry in entries]
+    bots = [entry.bot(game) for entry in entries]
     returns = np.zeros((count, opponents, seats, repeats))
     pairings = np.full((count, count), np.nan)
     with Progress("Playing", "games", returns.size) as progress:

@@ -5,7 +5,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from breadful.classroom.assignment import student_id
 from breadful.classroom.columns import (
     ACTION,
     ANSWER,
@@ -26,6 +25,7 @@ from breadful.classroom.habits import Habits, situations
 from breadful.classroom.named_games import require_named
 from breadful.classroom.plans import Choices, Rows, completed
 from breadful.classroom.probabilities import read_probability, summing_to_one
+from breadful.classroom.students import student_id
 from breadful.display import Page
 from breadful.documents import open_document
 from breadful.errors import BreadfulError, TooLargeError, quoted
@@ -124,8 +124,9 @@ def _read_sheet(form: Form, path: Path) -> tuple[str, Entry]:
 
 
 def _is_a_total(record: Mapping[str, Cell]) -> bool:
-    title = folded(record[STATE].text).rstrip(":") if STATE in record else "total"
-    return ACTION not in record and title in ("total", "sum")
+    if ACTION in record:
+        return False
+    return STATE not in record or folded(record[STATE].text).rstrip(":") in ("total", "sum")
 
 
 def template(game: GameLike, path: PathLike, strategy: Any = None) -> Page:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from breadful.classroom.charts import heat_map, scatter
-from breadful.classroom.folders import Folder, Roster
+from breadful.classroom.charts import MOST_WITH_NAMES, heat_map, scatter
+from breadful.classroom.folders import Folder
+from breadful.classroom.plans import PLACES
 from breadful.classroom.reports import Html, Report, Sheets, decimal, html_table, tag
 from breadful.classroom.round_robin import (
-    PLACES,
     ExactTable,
     Guarded,
     Outcome,
@@ -20,6 +20,7 @@ from breadful.classroom.round_robin import (
     simulated,
 )
 from breadful.classroom.strategy_files import Form, read_entry
+from breadful.classroom.students import Roster
 from breadful.display import Page, Table
 from breadful.errors import BreadfulError, TooLargeError, one_line
 from breadful.files import PathLike
@@ -44,7 +45,8 @@ _EXPLOITABILITY = (
 class Tournament(Report):
     """`winnings` and `exploitability` map names to numbers, the best first.
 
-    An entry whose exploitability cannot be measured is left out of the second.
+    An entry whose exploitability cannot be measured is left out of the second. Unless the result
+    is `exact`, `intervals` has a 95% interval for each entrant's winnings.
     """
 
     _NAME = "tournament"
@@ -64,7 +66,7 @@ class Tournament(Report):
         self.winnings = {names[k]: outcome.winnings[k] for k in order}
         self.exploitability = dict(sorted(measured, key=lambda pair: pair[1]))
         self.exact = outcome.intervals is None
-        self._intervals = dict(zip(names, outcome.intervals or [], strict=False))
+        self.intervals = dict(zip(names, outcome.intervals or [], strict=False))
         self._pairings = outcome.pairings[np.ix_(order, order)]
         self._game, self._games, self._seed, self._entries = game, outcome.games, seed, entries
 
@@ -78,7 +80,7 @@ class Tournament(Report):
             how = (
                 f"A simulation with seed {self._seed}: each entrant played {self._games:,} games "
                 f"against {counted(met, 'opponent')}. Winnings are estimates, and where their "
-                "intervals overlap, the order may be luck."
+                "intervals overlap, the order may be luck; more games narrow them."
             )
         how += " In each pairing the entrant takes every seat in turn"
         how += (
@@ -101,7 +103,7 @@ class Tournament(Report):
         return Table(["rank", "student", "winnings", "95% interval"][: 4 - self.exact], rows)
 
     def _interval(self, name: str) -> list[tuple[float, float]]:
-        return [] if self.exact else [self._intervals[name]]
+        return [] if self.exact else [self.intervals[name]]
 
     def _by_exploitability(self) -> Table:
         ranks = _ranks(self.exploitability).items()
@@ -129,10 +131,11 @@ class Tournament(Report):
             yield tag("p", "Each dot is an entry: higher won more, and further left is safer.")
             yield scatter(points, "exploitability", "winnings")
         yield tag("h2", "Heat map")
+        banded = " Neighbouring ranks are averaged." * (len(self.winnings) > MOST_WITH_NAMES)
         yield tag(
             "p",
             "What the row's entrant takes against the column's, both in the order of winnings. "
-            "Blue is above the class's mean, red is below it, and grey had no games. "
+            f"Blue is above the class's mean, red is below it, and grey had no games.{banded} "
             "pairings.csv has every figure.",
         )
         yield heat_map([*self.winnings], self._pairings)

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from breadful.classroom.answer_files import read_answers, write_answers
-from breadful.classroom.assignment import Assignment, student_id
+from breadful.classroom.assignment import Assignment
 from breadful.classroom.catalogue import find_assignments
-from breadful.classroom.data import Data, as_data, folded, is_blank
+from breadful.classroom.data import Data, as_data, is_blank
 from breadful.classroom.exercise import Verdict
 from breadful.classroom.probabilities import as_typed
+from breadful.classroom.students import identity, student_id
 from breadful.display import Page, Table
 from breadful.errors import BreadfulError, one_line
 from breadful.files import PathLike, as_path
@@ -30,7 +31,7 @@ class Work(Page):
         """The prompt in this student's variant, and the form that the answer takes."""
         exercise = self._assignment._find(name)
         points = f"{as_typed(exercise.points)} point{'s' * (exercise.points != 1)}"
-        prompt = exercise.variant(self._student)._filled(exercise.prompt)
+        prompt = exercise.variant(self._student).filled(exercise.prompt)
         return Text(
             f"{exercise.name} ({points}). {prompt}",
             *exercise.question(self._student).instructions(),
@@ -80,7 +81,7 @@ class Work(Page):
             saved = read_answers(path, [self._assignment])
         except BreadfulError as error:
             raise BreadfulError(f"{error} {mend}") from None
-        if saved.student and folded(saved.student) != folded(self._student):
+        if saved.student and identity(saved.student) != identity(self._student):
             raise BreadfulError(f"{path} holds the answers of {one_line(saved.student)}. {mend}")
         return {name: data for name, data in saved.answers.items() if not is_blank(data)}
 

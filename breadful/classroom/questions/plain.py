@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from breadful.classroom.data import Data, Names, as_data, folded, in_one_line, with_fractions
 from breadful.classroom.formulas import Formula, Point
-from breadful.classroom.probabilities import as_typed, read_number, read_probability
+from breadful.classroom.probabilities import TOLERANCE, as_typed, read_number, read_probability
 from breadful.display import Page, Table
 from breadful.errors import BreadfulError, one_line
 from breadful.rational import Number, to_fraction
@@ -23,6 +23,8 @@ _FLOAT_ERROR = 1e-9
 
 
 class Question(ABC):
+    is_probability = False  # whether the answer is one number from 0 to 1
+
     @abstractmethod
     def fault(self, answer: Data) -> str | None:
         """What is wrong with the answer, or None. One that is malformed raises BreadfulError."""
@@ -50,6 +52,7 @@ def within(tolerance: Fraction) -> str:
 def objection(judge: Judge, answer: object) -> str | None:
     try:
         ruling = judge(answer)
+        ruling = ruling if isinstance(ruling, str) else bool(ruling)
     except (AssertionError, BreadfulError) as error:
         ruling = str(error) or False
     except Exception as error:  # most often, an answer of another shape than the judge expects
@@ -62,7 +65,7 @@ def objection(judge: Judge, answer: object) -> str | None:
 class NumberQuestion(Question):
     def __init__(self, answer: object, tolerance: Fraction, is_probability: bool) -> None:
         self._read = read_probability if is_probability else read_number
-        self._noun = "probability" if is_probability else "number"
+        self.is_probability = is_probability
         self._answer, self._tolerance = self._read(as_data(answer)), tolerance
 
     def fault(self, answer: Data) -> str | None:
@@ -77,7 +80,8 @@ class NumberQuestion(Question):
         return self._answer
 
     def instructions(self) -> Page.Parts:
-        return [f"Give a {self._noun} {within(self._tolerance)}, as a fraction or a decimal."]
+        noun = "probability" if self.is_probability else "number"
+        return [f"Give a {noun} {within(self._tolerance)}, as a fraction or a decimal."]
 
 
 class FormulaQuestion(Question):
@@ -167,7 +171,8 @@ def _along(span: Sequence[Fraction] | range, share: Fraction) -> Fraction:
 
 class ChoiceQuestion(Question):
     def __init__(self, options: Sequence[object], answer: object) -> None:
-        if isinstance(options, str) or not 2 <= len({*map(str, options)}) == len(options) <= 26:
+        is_list = isinstance(options, Sequence) and not isinstance(options, str)
+        if not (is_list and 2 <= len({*map(str, options)}) == len(options) <= 26):
             raise BreadfulError("Its options must be a list of 2 to 26 different texts.")
         self._options = dict(zip(ascii_lowercase, map(str, options), strict=False))
         self._names = Names(self._options.values(), "option")
@@ -183,7 +188,18 @@ class ChoiceQuestion(Question):
         letter = folded(text).strip("().")
         if self._has_letters and letter in self._options and self._names.get(text) is None:
             return self._options[letter]
-        return self._names.find(text)
+        return self._names.get(text) or self._equal_to(answer) or self._names.find(text)
+
+    def _equal_to(self, answer: Data) -> str | None:
+        """The one option that is this number, as "1/3" is 0.333."""
+        if (number := _as_number(answer)) is None:
+            return None
+        values = {option: _as_number(option) for option in self._options.values()}
+        gaps = {option: abs(v - number) for option, v in values.items() if v is not None}
+        for slack in (0, TOLERANCE):
+            if len(near := [option for option, gap in gaps.items() if gap <= slack]) == 1:
+                return near[0]
+        return None
 
     def fault(self, answer: Data) -> str | None:
         chosen = self.parsed(answer)
@@ -196,6 +212,13 @@ class ChoiceQuestion(Question):
         if not self._has_letters:
             return ["Give one option.", Table(["option"], [[o] for o in self._options.values()])]
         return ["Give one option, or its letter.", Table(["", "option"], [*self._options.items()])]
+
+
+def _as_number(data: Data) -> Fraction | None:
+    try:
+        return read_number(data)
+    except BreadfulError:
+        return None
 
 
 class CustomQuestion(Question):

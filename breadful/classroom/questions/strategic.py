@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from breadful.classroom.data import Data, as_data
-from breadful.classroom.plans import Choices, completed
+from breadful.classroom.plans import PLACES, Choices, completed, in_fractions, is_unwieldy
 from breadful.classroom.probabilities import as_typed
+from breadful.classroom.questions.nearby import least_gain, negligible, without_traces
 from breadful.classroom.questions.plain import Judge, Question, objection, within
 from breadful.classroom.questions.rounding import allowance, slopes
 from breadful.display import Page, Table
@@ -18,9 +19,12 @@ from breadful.rational import Number, to_fraction
 from breadful.solution import Solution
 from breadful.solvers.pages import cut_short, listed, seat_title, series
 from breadful.solvers.rationality import best_changes
+from breadful.solvers.sequences import choices
 from breadful.strategy.table import Strategy, from_profile, require_game
 from breadful.tree import Profile, tree_of
-from breadful.tree.values import Valuation
+from breadful.tree.values import Valuation, realisation
+
+_MOST_MOVES = 4  # named in feedback
 
 
 class StrategyQuestion(Question):
@@ -35,6 +39,7 @@ class StrategyQuestion(Question):
         self.game, self.tree, self.seats = game, tree_of(game), seats
         self.tree.require_recall()
         self._choices = Choices.of(self.tree)
+        self._asked = [state for seat in seats for state in choices(self.tree, seat)]
         self.tolerance, self._also, self._given_key = tolerance, also, key
 
     @abstractmethod
@@ -44,7 +49,24 @@ class StrategyQuestion(Question):
     def _solved(self) -> Strategy: ...
 
     def _seated(self, answer: Data) -> Profile:
-        return completed(self.tree, self._choices.read(answer), self.seats)
+        if len(self._asked) == 1 and not self._names_a_state(answer):
+            answer = {self._asked[0].name: answer}
+        profile = completed(self.tree, self._choices.read(answer), self.seats)
+        if not is_unwieldy(self.tree, profile):
+            return profile
+        if not self.tolerance:
+            raise BreadfulError("These fractions are too long to check exactly. Give shorter ones.")
+        return in_fractions(self.tree, profile, PLACES)
+
+    def _names_a_state(self, answer: Data) -> bool:
+        """If not, it is the play at the only state that there is to decide."""
+        actions = self._choices.actions(self._asked[0].name)
+        return isinstance(answer, dict) and any(
+            self._choices.states.get(key) is not None
+            or isinstance(entry, dict | list)
+            or (isinstance(entry, str) and actions.get(entry) and not actions.get(key))
+            for key, entry in answer.items()
+        )
 
     def _own(self, strategy: Strategy) -> Strategy:
         return strategy.of(self.seats[0]) if len(self.seats) == 1 else strategy
@@ -61,28 +83,39 @@ class StrategyQuestion(Question):
         given = self._given_key()
         return self._own(self._solved()) if given is None else given
 
-    def _is_rounding(self, gain: Number, valuation: Valuation, seat: int, is_net: bool) -> bool:
-        """Whether rounding explains the seat's gain: over its own play, or else over a constant."""
+    def _is_rounding(
+        self, gain: Number, valuation: Valuation, seat: int, value: Fraction | None = None
+    ) -> bool:
+        """Whether rounding explains the seat's gain over `value`, or else over its own play."""
         if gain <= 0 or not self.tolerance:
             return gain <= 0
         profile = valuation.profile
         deviating = [*profile[:seat], valuation.best_plan(seat), *profile[seat + 1 :]]
         slope = slopes(self.tree, deviating, seat)
         slope[seat] = [Fraction(0)] * len(slope[seat])
-        if is_net:
+        if value is None:
             for after, before in zip(slope, slopes(self.tree, profile, seat), strict=True):
                 after[:] = [a - b for a, b in zip(after, before, strict=True)]
-        return gain <= allowance(self.tree, profile, slope, self.seats, self.tolerance)
+        if gain > allowance(self.tree, profile, slope, self.seats, self.tolerance):
+            return False
+        slack = negligible(self.tree, self.tolerance)
+        return gain <= slack or self._least_gain(profile, seat, value) <= slack
+
+    def _least_gain(self, profile: Profile, seat: int, value: Fraction | None) -> Number:
+        profile = without_traces(self.tree, profile, seat, self.tolerance)
+        if set(self.seats) == {seat}:  # the others' play was given, so it is not rounded
+            return Valuation(self.tree, profile).values_and_gains()[1][seat]
+        return least_gain(self.tree, profile, seat, self.tolerance, value)
 
     def _gain(self, valuation: Valuation, seat: int) -> str | None:
         gain = valuation.sequence_values(seat, best=True)[0] - valuation.sequence_values(seat)[0]
-        if self._is_rounding(gain, valuation, seat, is_net=True):
+        if self._is_rounding(gain, valuation, seat):
             return None
-        moves = _in_words(best_changes(valuation, seat))
+        moves = _better_moves(valuation, seat)
         # The whole best reply would be the solution to a question about one seat.
-        how = f"by playing {listed(moves, most=4)}"
+        how = f"by playing {listed(moves, most=_MOST_MOVES)}"
         if len(self.seats) == 1 and len(moves) > 1:
-            how = f"with changes such as {moves[-1]}"
+            how = f"with changes such as {moves[0 if len(moves) > _MOST_MOVES else -1]}"
         return f"{self._title(seat)} gains {as_typed(to_fraction(gain))} {how}."
 
     def _title(self, seat: int) -> str:
@@ -92,9 +125,7 @@ class StrategyQuestion(Question):
     def instructions(self) -> Page.Parts:
         rows = [
             (one_line(state.name), listed([one_line(label, 40) for label in state.labels]))
-            for seat in self.seats
-            for state in self.tree.states[seat]
-            if len(state.labels) > 1
+            for state in self._asked
         ]
         who = series([seat_title(self.game, seat) for seat in self.seats])
         return [
@@ -105,12 +136,22 @@ class StrategyQuestion(Question):
         ]
 
     def blanks(self) -> Sequence[tuple[str, str]]:
-        states = (state for seat in self.seats for state in self.tree.states[seat])
-        return [(s.name, label) for s in states for label in s.labels if len(s.labels) > 1]
+        return [(state.name, label) for state in self._asked for label in state.labels]
 
 
-def _in_words(changes: dict[str, str]) -> list[str]:
-    return [f"{quoted(label)} at {quoted(name)}" for name, label in changes.items()]
+def _better_moves(valuation: Valuation, seat: int) -> list[str]:
+    """In the game's order; but of more than can be named, those that lose most come first."""
+    tree, plan = valuation.tree, valuation.profile[seat]
+    values, weights = valuation.sequence_values(seat, best=True), realisation(tree, seat, plan)
+
+    def loss(name: str) -> Number:
+        span = tree.by_name[name].span
+        best = max(values[span])
+        return sum(w * (best - v) for w, v in zip(weights[span], values[span], strict=True))
+
+    changes = best_changes(valuation, seat)
+    names = sorted(changes, key=loss, reverse=True) if len(changes) > _MOST_MOVES else changes
+    return [f"{quoted(changes[name])} at {quoted(name)}" for name in names]
 
 
 class EquilibriumQuestion(StrategyQuestion):
@@ -143,15 +184,15 @@ class OptimalQuestion(EquilibriumQuestion):
                 "Ask for every seat's strategy, or for a best response."
             )
         self._other = 1 - self.seats[0]
-        self._value = self._solution.values[self._other]
+        self._value = to_fraction(self._solution.values[self._other])
 
     def _deviation(self, profile: Profile) -> str | None:
         valuation = Valuation(self.tree, profile)
         excess = valuation.sequence_values(self._other, best=True)[0] - self._value
-        if self._is_rounding(excess, valuation, self._other, is_net=False):
+        if self._is_rounding(excess, valuation, self._other, self._value):
             return None
-        moves = _in_words(best_changes(valuation, self._other))
-        how = f"by playing {listed(moves, most=4)}" if moves else "whatever it plays"
+        moves = _better_moves(valuation, self._other)
+        how = f"by playing {listed(moves, most=_MOST_MOVES)}" if moves else "whatever it plays"
         return (
             f"This can be exploited. {self._title(self._other)} takes "
             f"{as_typed(to_fraction(excess))} more than an equilibrium allows, {how}."
