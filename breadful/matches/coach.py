@@ -22,7 +22,8 @@ from breadful.rational import Number
 from breadful.solution import Solution
 from breadful.solvers.rounds.strategy import RoundsStrategy
 
-SIMULATIONS, SEARCH_SECONDS = 600, 5.0
+SIMULATIONS = 600
+_SEARCH_SECONDS = 60.0  # only a backstop: advice should not depend on the speed of the machine
 _WORLDS = 100
 _MOST_MOVES = 12
 _ROUNDING = 1e-9  # values closer than this are equal but for floating point
@@ -33,6 +34,11 @@ class Option(NamedTuple):
     probability: Number | None  # None where the game is not solved
     value: Figure
     cost: Figure  # how much less than the best move it is worth
+
+    @property
+    def is_costly(self) -> bool:
+        """Beyond doubt, where the cost is an estimate."""
+        return (self.cost.interval or (self.cost.value,))[0] > 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,11 +67,9 @@ class Advice(Page):
 
     def verdict(self, action: int) -> str:
         """On having made this move."""
-        _, probability, _, cost = self.options[action]
-        if cost.interval is not None and cost.interval[0] <= 0:
-            return f"no clear cost: {cost}"
+        _, probability, _, cost = option = self.options[action]
         if _is_cost(cost):
-            return f"cost {cost}"
+            return f"cost {cost}" if option.is_costly else f"no clear cost: {cost}"
         if probability is None:
             return "the search's first choice"
         return "cost nothing (exact)" + ", though this equilibrium plays otherwise" * (
@@ -92,12 +96,12 @@ class Review(Page):
             return "You had no choice to make in this game."
         if len(self.steps) < self.total:
             return f"The coach has been through {len(self.steps)} of your {self.total} choices."
-        costs = [advice.options[action].cost for _, action, advice in self.steps]
+        made = [advice.options[action] for _, action, advice in self.steps]
         choices = counted(self.total, "choice")
-        if self.steps[0][2].options[self.steps[0][1]].probability is not None:
-            total = Figure(sum(cost.value for cost in costs))
+        if made[0].probability is not None:
+            total = Figure(sum(option.cost.value for option in made))
             return f"Against the solved strategy, your {choices} cost {total} in all."
-        clear = sum(cost.interval is not None and cost.interval[0] > 0 for cost in costs)
+        clear = sum(option.is_costly for option in made)
         return f"Of your {choices}, the search found {clear} clearly worse than its own."
 
     def notes(self) -> list[str]:
@@ -182,7 +186,7 @@ class Coach:
             state.current_player(),
             0,
             simulations=SIMULATIONS,
-            seconds=SEARCH_SECONDS,
+            seconds=_SEARCH_SECONDS,
         )
         estimates, labels = searcher.estimates(state), labels_of(state)
         best, options = estimates[0], {}

@@ -39,10 +39,14 @@ class Gauge(str):
 
 
 def decimal(value: Number) -> str:
-    if isinstance(value, Fraction) and value.denominator <= 100:
+    if isinstance(value, Fraction | int) and value.denominator <= 100:
         return str(value)
-    rounded = round(float(value), 3) + 0.0
-    return f"{rounded:.0f}" if abs(float(value) - round(rounded)) < 1e-9 else f"{rounded:.3f}"
+    number = float(value)
+    if isinstance(value, float) and abs(number - round(number)) < 1e-9:
+        return str(round(number))
+    if abs(number) < 1e-4:
+        return "under 0.0001" if value > 0 else "over -0.0001"
+    return f"{number:.{4 if abs(number) < 1e-3 else 3}f}"
 
 
 def percent(value: Number) -> str:

@@ -22,6 +22,7 @@ from breadful.solution import Solution
 
 ENOUGH_GAMES = 20  # fewer are never called evidence
 _MOST_SITUATIONS = 14
+_ROUNDING = 1e-9
 
 
 class Heading(str):
@@ -60,13 +61,15 @@ def habits(
     elif solution and game.num_players() > 1:
         check("Looking for a best response to your habits")
         exposure = by_best_response(solution, seat, tallies.get(seat, {}))
+    lowest = exposure.interval[0] if exposure and exposure.interval else 0
+    is_proven = lowest > _ROUNDING and len(games) >= ENOUGH_GAMES
     warning = " That is too few to prove anything: read all this as a hint."
     opening = f"You have finished {counted(len(games), 'game')} as {seat_names(game)[seat]}."
     parts = [
         opening + warning * (len(games) < ENOUGH_GAMES),
         Heading("How exploitable you are"),
         _exposure(coach, solution, exposure, len(games)),
-        *_noticed(coach, games[-1], tallies, seat),
+        *_noticed(coach, games[-1], tallies, seat, is_proven),
         Heading("Your choices"),
         *_choices(rows, solution),
         Heading("Luck and skill"),
@@ -92,7 +95,7 @@ def _exposure(coach: Coach, solution: Solution | None, figure: Figure | None, ga
             "this game its gain need not be your loss, and you may be playing your part of another "
             "equilibrium."
         )
-    if figure.interval[0] <= 1e-9:
+    if figure.interval[0] <= _ROUNDING:
         return f"{finding} So far that is no evidence: short runs of sound play look like this too."
     if games < ENOUGH_GAMES:
         return f"{finding} That is a warning sign, but play more games before you believe it."
@@ -100,13 +103,13 @@ def _exposure(coach: Coach, solution: Solution | None, figure: Figure | None, ga
 
 
 def _noticed(
-    coach: Coach, last: PlayedGame, tallies: Mapping[int, Tally], seat: int
+    coach: Coach, last: PlayedGame, tallies: Mapping[int, Tally], seat: int, is_proven: bool
 ) -> Iterator[str]:
     if LEARNER not in last.players:
         return
     if opponent := learner(coach.reference, tallies, last.players.index(LEARNER)):
         yield Heading("What the learner noticed")
-        yield from opponent.noticed(seat) or ["Nothing yet."]
+        yield from opponent.noticed(seat, is_proven) or ["Nothing that it can use, so far."]
 
 
 def _choices(rows: Sequence[Frequency], solution: Solution | None) -> Iterator[str | Table]:

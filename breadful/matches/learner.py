@@ -1,7 +1,8 @@
 """An opponent that learns a person's habits from the finished games, and punishes them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
+from typing import NamedTuple
 
 from breadful.errors import one_line
 from breadful.loading import Game, State
@@ -15,13 +16,14 @@ from breadful.matches.situations import (
     knowledge,
     situation_of,
 )
+from breadful.rational import Number
 from breadful.solution import Solution
 from breadful.strategy.table import profile_of
 from breadful.tree import InfoState, Profile, Tree, tree_of
 from breadful.tree.values import Valuation
 
 _DOUBT = 2  # imagined games in which the person played the solved strategy
-_MOST_NOTICED = 4
+_MOST_NOTICED, _MOST_TRIED = 4, 16
 _SURPRISE = 0.01  # the chance, under the solved strategy, below which a habit counts as clear
 
 
@@ -62,10 +64,19 @@ class TreeLearner:
         self._game = solution.game
         self._tree = tree = tree_of(solution.game)
         self._solved, self._tallies, self._seat = profile_of(solution.strategy, tree), tallies, seat
-        believed = Valuation(tree, with_habits(tree, self._solved, tallies, _DOUBT))
-        self._values = believed.sequence_values(seat, best=True)
+        self._values = self._best_values(tallies)
         self._slack = 1e-12 * float(tree.largest_payoff) + float(solution.nash_conv or 0)
         self._states = {info.text: info for info in tree.states[seat]}
+
+    def _best_values(self, tallies: Mapping[int, Tally]) -> Sequence[Number]:
+        believed = with_habits(self._tree, self._solved, tallies, _DOUBT)
+        return Valuation(self._tree, believed).sequence_values(self._seat, best=True)
+
+    def _profits_by(self, person: int, situation: str) -> bool:
+        """Part of another equilibrium differs from the solved strategy too, but gives nothing."""
+        rest = {name: counts for name, counts in self._tallies[person].items() if name != situation}
+        without = self._best_values({**self._tallies, person: rest})
+        return bool(self._values[0] > without[0] + self._slack)
 
     def _weights(self, info: InfoState) -> list[float]:
         values = self._values[info.span]
@@ -78,18 +89,21 @@ class TreeLearner:
         info = self._states[knowledge(state, self._seat)]
         return rng.choices(info.actions, self._weights(info))[0]
 
-    def _title(self, info: InfoState) -> str:
-        return f"“{readable(self._game, info.text)}”"
-
-    def noticed(self, person: int) -> list[str]:
+    def noticed(self, person: int, is_proven: bool) -> list[str]:
         habits = []
         for info in self._tree.states[person]:
             counts = counts_at(self._tallies.get(person, {}), info)
             solved = self._solved[person][info.span]
             for label, count, p in zip(info.labels, counts, solved, strict=True):
-                habits.append((f"At {self._title(info)}", label, count, sum(counts), float(p)))
-        if not (lines := _striking(habits)):
+                habits.append(_Habit(info.text, label, count, sum(counts), float(p)))
+        suspects = _striking(habits)[:_MOST_TRIED]
+        costly = [habit for habit in suspects if self._profits_by(person, habit.situation)]
+        if not costly:
             return []
+        lines = [
+            habit.told(f"At “{readable(self._game, habit.situation)}”", is_proven)
+            for habit in costly[:_MOST_NOTICED]
+        ]
         changes = []
         for info in self._tree.states[self._seat]:
             values, weights = self._values[info.span], self._weights(info)
@@ -97,10 +111,11 @@ class TreeLearner:
                 p * v for p, v in zip(self._solved[self._seat][info.span], values, strict=True)
             )
             if (gain := max(values) - usual) > self._slack:
+                where = readable(self._game, info.text)
                 label = one_line(info.labels[weights.index(max(weights))], 60)
-                changes.append((-gain, f"So at {self._title(info)} it now plays “{label}”."))
+                changes.append((-gain, f"So at “{where}” it now plays “{label}”."))
         replies = [change for _, change in sorted(changes)[:_MOST_NOTICED]]
-        return [line for _, line in lines] + (replies or ["It has found no way to profit by that."])
+        return lines + (replies or ["The solved strategy already makes the most of that."])
 
 
 class ReadingLearner:
@@ -112,14 +127,18 @@ class ReadingLearner:
         move = self._reader.move(moment.position, [*moment.options.values()], rng)
         return int(moment.rules.move_numbers[move])
 
-    def noticed(self, person: int) -> list[str]:
+    def noticed(self, person: int, is_proven: bool) -> list[str]:
         habits = [
-            (f"When {name}", choice, count, sum(counts.values()), 0.5)
+            _Habit(name, choice, count, sum(counts.values()), 0.5)
             for name, counts in self._reader.tallies.get(person, {}).items()
             if name.split()[0] in REPLIES
             for choice, count in counts.items()
         ]
-        return [f"{line} It {REPLIES[where.split()[1]]}." for where, line in _striking(habits)]
+        return [
+            f"{habit.told(f'When {habit.situation}', is_proven)} "
+            f"It {REPLIES[habit.situation.split()[0]]}."
+            for habit in _striking(habits)[:_MOST_NOTICED]
+        ]
 
 
 Learner = TreeLearner | ReadingLearner
@@ -132,21 +151,29 @@ def learner(reference: Reference, tallies: Mapping[int, Tally], seat: int) -> Le
     return None if solution is None else TreeLearner(solution, tallies, seat)
 
 
-def _striking(habits: list[tuple[str, str, int, int, float]]) -> list[tuple[str, str]]:
-    """Of (where, choice, count, visits, expected share), the choices most surely made too often."""
-    from scipy.special import bdtrc
+class _Habit(NamedTuple):
+    situation: str
+    choice: str
+    times: int
+    visits: int
+    expected: float  # share
 
-    frequent = [habit for habit in habits if habit[2] > max(habit[3] * habit[4] + 0.5, 1)]
-    ranked = sorted((bdtrc(habit[2] - 1, *habit[3:]), habit) for habit in frequent)
-    return [
-        (
-            where,
-            f"{where} you chose “{one_line(choice, 60)}” {count} of {visits} times"
-            + (
-                ": a clear habit."
-                if chance < _SURPRISE and visits > 10
-                else ", which could be chance."
-            ),
-        )
-        for chance, (where, choice, count, visits, _) in ranked[:_MOST_NOTICED]
-    ]
+    @property
+    def chance(self) -> float:
+        """Of making the choice at least this often without a habit."""
+        from scipy.special import bdtrc
+
+        return float(bdtrc(self.times - 1, self.visits, self.expected))
+
+    def told(self, where: str, is_proven: bool) -> str:
+        """`is_proven` says that the person's play as a whole can be exploited."""
+        is_clear = is_proven and self.chance < _SURPRISE and self.visits > 10
+        verdict = "a clear habit" if is_clear else "only a hunch, so far"
+        choice = one_line(self.choice, 60)
+        return f"{where} you chose “{choice}” {self.times} of {self.visits} times: {verdict}."
+
+
+def _striking(habits: Sequence[_Habit]) -> list[_Habit]:
+    """The choices made too often, the surest first."""
+    frequent = [h for h in habits if h.times > max(h.visits * h.expected + 0.5, 1)]
+    return sorted(frequent, key=lambda habit: (habit.chance, habit))

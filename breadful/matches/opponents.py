@@ -80,7 +80,8 @@ def check_players(reference: Reference, players: Sequence[Player]) -> None:
                     f"{', '.join(on_offer(reference))}."
                 )
         elif player != HUMAN:
-            if split_name(player)[0] not in on_offer(reference):
+            # Finding out whether a search can play may take a walk of the tree.
+            if player != "random" and split_name(player)[0] not in on_offer(reference):
                 hint = suggestion(player, on_offer(reference), "opponents")
                 raise BreadfulError(
                     f"{game_name(game)} has no opponent '{one_line(player)}'. {hint}"

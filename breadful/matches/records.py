@@ -60,8 +60,12 @@ def is_choice(state: State, seat: int) -> bool:
     return bool(state.current_player() == seat and len(state.legal_actions()) > 1)
 
 
+def can_replay(game: Game) -> bool:
+    return bool(game.get_type().chance_mode != pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC)
+
+
 def require_replay(game: Game) -> None:
-    if game.get_type().chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+    if not can_replay(game):
         raise BreadfulError(
             f"{game_name(game)} draws its own random numbers, so its games cannot be saved or "
             "gone over again."

@@ -15,7 +15,7 @@ from breadful.games.reapers_bridge import ReapersBridge
 from breadful.games.reapers_bridge.table import Choose, Deed, Judge
 from breadful.games.rules import Move
 from breadful.games.slices import Slice
-from breadful.loading import State
+from breadful.loading import Game, State
 from breadful.tree.readers import distinct
 
 TRUTH, LIE = "tell the truth", "lie"
@@ -64,12 +64,16 @@ def labels_of(state: State) -> dict[int, str]:
     return dict(zip(actions, labels, strict=True))
 
 
+def has_perfect_information(game: Game) -> bool:
+    return bool(game.get_type().information == pyspiel.GameType.Information.PERFECT_INFORMATION)
+
+
 def knowledge(state: State, seat: int) -> str:
     """The information state, or the nearest thing to it that the game has."""
     kind = state.get_game().get_type()
     if kind.provides_information_state_string:
         return str(state.information_state_string(seat))
-    if kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION:
+    if has_perfect_information(state.get_game()):
         return str(state.history_str())
     return str(state.observation_string(seat)) if kind.provides_observation_string else ""
 

@@ -7,10 +7,12 @@ import re
 import secrets
 import shutil
 import socket
+import struct
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -27,8 +29,26 @@ _FLAGS = [
     "--disable-sync",
 ]
 _LAB_SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
+}
+# Whatever else is installed may add panels, requests and console errors of its own.
+_UNWANTED_IN_BROWSER = ["@jupyter/nbgrader", "@voila-dashboards/jupyterlab-preview"]
+_UNWANTED_IN_SERVER = [
+    *(
+        f"nbgrader.server_extensions.{name}"
+        for name in ("formgrader", "validate_assignment", "assignment_list", "course_list")
+    ),
+    "voila.server_extension",
+]
+_CONFIG = {
+    "labconfig/page_config.json": {"disabledExtensions": dict.fromkeys(_UNWANTED_IN_BROWSER, True)},
+    "jupyter_server_config.json": {
+        "ServerApp": {"jpserver_extensions": dict.fromkeys(_UNWANTED_IN_SERVER, False)}
+    },
+    "voila.json": {"VoilaConfiguration": {"extension_denylist": _UNWANTED_IN_BROWSER}},
 }
 _RUN_CELL = """async (code) => {
     const app = window.jupyterapp, notebook = app.shell.currentWidget.content;
@@ -63,11 +83,11 @@ def _require(module):
 
 
 class Tab:
-    """A page, with its console errors and every websocket frame that it has received."""
+    """A page, with its console errors and every message that a kernel has sent it."""
 
     def __init__(self, browser, folder):
         self.folder = folder
-        self.errors, self.frames = [], []
+        self.errors, self.messages = [], []
         self.page = browser.new_context(viewport={"width": 1280, "height": 1400}).new_page()
         self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -79,7 +99,17 @@ class Tab:
             self.errors.append(f"{message.text} ({message.location['url']})")
 
     def _on_frame(self, frame):
-        self.frames.append(frame if isinstance(frame, str) else frame.decode(errors="replace"))
+        """Keep (type, content). A binary frame is a table of offsets, and then the parts."""
+        if isinstance(frame, str):
+            message = json.loads(frame)
+            if "header" in message:
+                self.messages.append((message["header"]["msg_type"], message["content"]))
+            return
+        count = int.from_bytes(frame[:8], "little")
+        offsets = struct.unpack_from(f"<{count}Q", frame, 8)
+        _, header, _, _, content, *buffers = (frame[a:b] for a, b in pairwise(offsets))
+        extra = {"buffers": [part.hex() for part in buffers]} if buffers else {}
+        self.messages.append((json.loads(header)["msg_type"], json.loads(content) | extra))
 
 
 class Lab(Tab):
@@ -112,7 +142,7 @@ class Lab(Tab):
             cells.deleteCellRange(1, cells.cells.length);
         }""")
         self.errors.clear()
-        self.frames.clear()
+        self.messages.clear()
 
 
 def _write_notebook(path, code):
@@ -140,12 +170,15 @@ def _serving(folder, arguments):
             "IPYTHONDIR",
         )
     }
+    files = {Path(private["JUPYTER_CONFIG_DIR"], name): given for name, given in _CONFIG.items()}
     for plugin, settings in _LAB_SETTINGS.items():
-        path = Path(private["JUPYTERLAB_SETTINGS_DIR"], f"@jupyterlab/{plugin}.jupyterlab-settings")
+        files[Path(private["JUPYTERLAB_SETTINGS_DIR"], f"{plugin}.jupyterlab-settings")] = settings
+    for path, settings in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings))
     source = [str(Path(breadful.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
     environment = os.environ | private | {"PYTHONPATH": os.pathsep.join(filter(None, source))}
+    environment["JUPYTER_PREFER_ENV_PATH"] = "0"  # so that these settings win
     log = folder / "server.log"
     with log.open("w") as output:
         server = subprocess.Popen(

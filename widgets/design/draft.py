@@ -7,7 +7,7 @@ from breadful.rational import Number, from_float, shown
 from breadful.solution import Solution
 from breadful.solvers.solving import solve
 from breadful.strategy.table import profile_of
-from breadful.strategy.validation import _probability, find_state, read_probabilities
+from breadful.strategy.validation import find_state, read_probabilities, read_probability
 from breadful.tree import InfoState, Profile, Tree
 from breadful.tree.values import behaviour
 from breadful.widgets.charts.games import choices
@@ -51,7 +51,7 @@ class Draft:
 
     def set(self, state: InfoState, place: int, probability: object) -> None:
         """The moves that are not locked make room, in proportion."""
-        wanted = _probability(probability, state.name, state.labels[place])
+        wanted = read_probability(probability, state.name, state.labels[place])
         wanted = from_float(wanted) if isinstance(wanted, float) else wanted
         room = self.room(state, place)
         if wanted != room and not self._free(state, place):

@@ -17,7 +17,7 @@ from breadful.matches.opponents import name_of, on_offer, usual_opponent
 from breadful.matches.records import HUMAN
 from breadful.matches.reference import Reference
 
-_VARIANTS: Mapping[str, Mapping[str, Mapping[str, object]]] = {
+VARIANTS: Mapping[str, Mapping[str, Mapping[str, object]]] = {
     "princess_bread": {
         "With a coin toss": {"toss": True},
         "With talk": {"talk": True},
@@ -40,9 +40,25 @@ _VARIANTS: Mapping[str, Mapping[str, Mapping[str, object]]] = {
     "reapers_bridge": {"The Rapture loses": {"rapture": 0}},
 }
 _CHOICES = {("meet_your_baker", "ending"): ("last_standing", "collective")}
+_TITLES = {
+    "toss": "Toss a coin",
+    "tell": "Chance of a flinch",
+    "lie_cost": "Cost of a lie",
+    "safe": "Safe slices",
+    "poison": "Poisoned slices",
+    "full": "Slices on a plate",
+    "crossover": "Crossing over",
+    "max_rounds": "Most rounds",
+    "max_turns": "Most turns",
+    "max_rank": "Highest rank",
+    "rapture": "Rapture pays",
+    "hand": "Cards dealt",
+    "teams": "Sides, as EGGG",
+}
 _OWN = "Your own settings"
 _GIVEN = "the one given in the code"
-_STYLE = {"description_width": "96px"}
+_STYLE = {"description_width": "124px"}
+_WIDE = {"width": "548px", "max_width": "98%"}
 
 
 def _row(*children: Any) -> Any:
@@ -68,12 +84,13 @@ class Setup(ipywidgets.VBox):  # type: ignore[misc]
             small = {
                 f"Small edition ({name})": given for name, given in rules.presets.items() if given
             }
-            self._variants = {"Standard": {}, **_VARIANTS.get(rules.name, {}), **small}
+            self._variants = {"Standard": {}, **VARIANTS.get(rules.name, {}), **small}
         self.variant = ipywidgets.Dropdown(
             description="Variant",
             options=[*self._variants, _OWN],
             value=self._variant(),
             style=_STYLE,
+            layout=_WIDE,
         )
         self.variant.observe(guarded(self._on_variant), "value")
         self.seats: list[Any] = []
@@ -85,11 +102,20 @@ class Setup(ipywidgets.VBox):  # type: ignore[misc]
         self.start = ipywidgets.Button(description="Start a new match", button_style="primary")
         self.start.on_click(guarded(lambda _: begin(self._new_match())))
         warning = ipywidgets.Label("This resets the score and the coach's record, so save first.")
-        variants = [self.variant, _row(*self.parameters.values())] if self.parameters else []
+        details = ipywidgets.Accordion(
+            [_row(*(control for name, control in self.parameters.items() if name != "players"))],
+            titles=["All the settings"],
+        )
+        first = _row(self.variant, *filter(None, [self.parameters.get("players")]))
+        variants = [first, details] if self.parameters else []
         self.children = (*variants, self._seating, self.seed, _row(self.start, warning))
 
     def _control(self, name: str, value: object, changed: Callable[..., None]) -> Any:
-        common = {"description": name, "style": _STYLE, "layout": {"width": "210px"}}
+        title = name.replace("_", " ").capitalize()
+        if self._rules and self._rules.handle is None:  # a student's own names mean other things
+            title = _TITLES.get(name, title)
+        width = {"width": "272px"}
+        common = {"description": title, "tooltip": name, "style": _STYLE, "layout": width}
         if isinstance(value, bool):
             control = ipywidgets.Checkbox(value, **common)
         elif self._rules and (choices := _CHOICES.get((self._rules.name, name))):
@@ -105,15 +131,24 @@ class Setup(ipywidgets.VBox):  # type: ignore[misc]
         assert self._rules is not None
         return configure(type(self._rules), values)
 
+    def _preset(self, variant: str) -> Any:
+        """The number of players is a choice of its own, unless the variant makes it."""
+        seats = self.parameters.get("players")
+        try:
+            return self._configured(
+                ({"players": seats.value} if seats else {}) | {**self._variants[variant]}
+            )
+        except BreadfulError:
+            return self._configured(self._variants[variant])
+
     def _variant(self) -> str:
         rules = getattr(self._coach.reference.game, "rules", None)
-        names = (name for name, given in self._variants.items() if self._configured(given) == rules)
-        return next(names, _OWN)
+        return next((name for name in self._variants if self._preset(name) == rules), _OWN)
 
     def _on_variant(self, _: object) -> None:
         if self._is_filling or self.variant.value == _OWN:
             return
-        values = self._configured(self._variants[self.variant.value]).parameters
+        values = self._preset(self.variant.value).parameters
         with self._filling():
             for name, control in self.parameters.items():
                 is_text = isinstance(control.value, str)
@@ -168,7 +203,7 @@ class Setup(ipywidgets.VBox):  # type: ignore[misc]
                     options=own,
                     value=wanted if wanted in own.values() else usual_opponent(reference),
                     style=_STYLE,
-                    layout={"width": "420px", "max_width": "98%"},
+                    layout=_WIDE,
                 )
             )
         self._seating.children = self.seats

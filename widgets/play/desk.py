@@ -93,8 +93,9 @@ class Desk:
                 type="button",
                 data_event=f"step {n}",
                 aria_pressed=n == shown,
+                class_="bf-costly" if given.options[made].is_costly else None,
             )
-            for n in numbers
+            for n, (_, made, given) in enumerate(review.steps)
         ]
         return [
             el("p", review.summary()),

@@ -5,6 +5,7 @@ import time
 from breadful.matches.learner import has_reader
 from breadful.matches.match import Deal, Match
 from breadful.matches.opponents import EQUILIBRIUM, LEARNER
+from breadful.matches.situations import has_perfect_information
 from breadful.widgets.play.boards import board_for
 from breadful.widgets.play.boards.board import Board, Sight
 from breadful.widgets.play.jobs import SOLVING, Job, Stage
@@ -81,9 +82,7 @@ class Host:
     def _apply(self, action: int, story: str = "") -> None:
         self.match.apply(action, story)
         if not (self._is_hurried or self.match.deal.state.is_terminal()):
-            self.is_held = (
-                True  # so that the board lingers, and can say if there is anything to see
-            )
+            self.is_held = True  # only a board that lingers can say if there is anything to see
             self.is_held = self.board().revelation() is not None
         self._settle()
 
@@ -92,6 +91,8 @@ class Host:
         match = self.match
         while not self.is_held and match.deal.state.is_chance_node():
             match.draw_lot()
+        if self.is_covered and has_perfect_information(match.game):
+            self.viewer = self.mover
         is_for_all = self.is_held or match.deal.state.is_terminal()
         if len(match.humans) > 1 and (is_for_all or self.is_covered):
             self.viewer = None
@@ -114,11 +115,13 @@ class Host:
 
     def _play_bots(self, job: Job, deal: Deal) -> None:
         seen: object = None
+        last_mover = None
         while True:
             with self._stage.lock:
                 board = self.board()
                 is_news, seen = board.paces and board.log() != seen, board.log()
-            due = time.monotonic() + self.pause * is_news
+                is_same_turn, last_mover = self.mover == last_mover, self.mover
+            due = time.monotonic() + self.pause * is_news / (3 if is_same_turn else 1)
             action = self.match.bot_action(deal)
             while not self._is_hurried and job.is_wanted and (left := due - time.monotonic()) > 0:
                 time.sleep(min(left, 0.05))
@@ -129,9 +132,10 @@ class Host:
                 job.status = self._doing()
                 if self.is_held or not self.match.awaits_bot:
                     self.bots = None
-                    return
-                if not self._is_hurried:
+                if self.bots is None or not self._is_hurried:
                     self._stage.redraw()
+                if self.bots is None:
+                    return
 
     @property
     def is_stuck(self) -> bool:

@@ -27,7 +27,14 @@ class Replay(CoachedFrame):
         seat = (*games[0].humans, 0)[0] if seat is None else check_seat(game, seat)
         super().__init__(Coach(Reference(game)))
         self._game, self._games, self._kind = game, games, board_for(game)
-        self._number = ipywidgets.BoundedIntText(1, min=1, max=len(games), description="Game")
+        self._number = ipywidgets.BoundedIntText(
+            1,
+            min=1,
+            max=len(games),
+            description=f"Game (of {len(games):,})",
+            style={"description_width": "initial"},
+            layout={"width": "200px"},
+        )
         names = [(one_line(name, 30), place) for place, name in enumerate(seat_names(game))]
         self._seat = ipywidgets.Dropdown(options=names, value=seat, description="Seen by")
         self._slider = ipywidgets.IntSlider(description="Step")

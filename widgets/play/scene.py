@@ -9,7 +9,7 @@ from breadful.errors import one_line
 from breadful.loading import Game, game_name
 from breadful.matches.figures import counted
 from breadful.matches.opponents import LEARNER
-from breadful.matches.records import HUMAN, LONGEST_STORY
+from breadful.matches.records import HUMAN, LONGEST_STORY, can_replay
 from breadful.matches.situations import labels_of
 from breadful.matches.stories import suggested_story
 from breadful.widgets.play.boards import art, board_for
@@ -62,7 +62,7 @@ def page(
             "div",
             el("p", text, class_="bf-ask", tabindex=-1, data_key="ask"),
             el("div", controls, class_="bf-controls"),
-            class_="bf-prompt bf-yours" if board.sight.may_move else "bf-prompt",
+            class_="bf-prompt" + " bf-yours" * board.sight.may_move + " bf-won" * board.is_won,
         ),
         el("p", f"{news} {text}".strip(), class_="bf-unseen", role="status"),
         el(
@@ -112,7 +112,7 @@ def _prompt(host: Host, board: Board) -> tuple[str, Child]:
         return board.revelation() or "", [button("continue", "Continue", True), skip]
     if host.is_covered:
         who = board.seat_title(host.mover)
-        text = f"Pass the screen to: {who}. Everyone else, look away."
+        text = f"{who} is next. Pass the screen; everyone else, look away."
         return text, button("uncover", f"{who}: show my view", True)
     if host.may_move:
         labels = labels_of(state)
@@ -155,7 +155,8 @@ def example_picture(game: Game, seat: int, players: Sequence[str]) -> str:
     """A table in mid-game, from a deal of its own: it gives nothing away and never changes."""
     rng, state, labels = Random("an example"), game.new_initial_state(), list[str]()
     shown, turns, stories = state, 0, dict[int, str]()
-    while not state.is_terminal() and turns < _EXAMPLE_TURNS and len(labels) < 200:
+    most_moves = 200 if can_replay(game) else 0  # its own random numbers would differ each time
+    while not state.is_terminal() and turns < _EXAMPLE_TURNS and len(labels) < most_moves:
         if (mover := state.current_player()) == seat:
             shown, turns = state, turns + 1
         if state.is_chance_node():
@@ -167,7 +168,10 @@ def example_picture(game: Game, seat: int, players: Sequence[str]) -> str:
         labels.append(state.action_to_string(mover, action))
         state = state.child(action)
     names = [HUMAN if place == seat else name for place, name in enumerate(players)]
-    sight = Sight(shown, seat, names, labels, may_move=bool(turns), lingers=False, stories=stories)
+    viewer = seat if most_moves else None
+    sight = Sight(
+        shown, viewer, names, labels, may_move=bool(turns), lingers=False, stories=stories
+    )
     board = board_for(game)(sight).draw()
     height = float(board[1]["viewBox"].split()[-1])
     caption = f"{title_of(game)}: an example position. Run this cell in Jupyter to play."

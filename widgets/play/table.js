@@ -5,14 +5,22 @@ function render({ model, el }) {
   function show() {
     const before = document.activeElement;
     const was = el.contains(before) ? before.dataset.event : null;
+    const desk = () => el.querySelector(".bf-desk > header")?.textContent;
+    const heading = desk();
     draw(el, model.get("scene") ? [model.get("scene")] : []);
+    // The coach's panel opens under the table, which may be off the screen.
+    const isReady = el.querySelector('.bf-desk[aria-busy="false"]');
+    if (desk() && (!heading || (isReady && desk() !== heading))) bringIntoView(el);
     // When the thing in focus goes or becomes another move, the keyboard starts from the question.
     if (was !== null && (document.activeElement !== before || before.dataset.event !== was)) {
       (el.querySelector(".bf-ask") ?? el.closest(".bf-frame")?.querySelector(".bf-ask"))?.focus({
         preventScroll: true,
       });
     }
-    if (was?.startsWith("pick")) el.querySelector("input[name=story]")?.focus({ preventScroll: true });
+    // Not on a tablet, where the keyboard would rise over the souls.
+    if (was?.startsWith("pick") && !matchMedia("(pointer: coarse)").matches) {
+      el.querySelector("input[name=story]")?.focus({ preventScroll: true });
+    }
   }
 
   // The second half of a double click would land on the next question.

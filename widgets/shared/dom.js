@@ -101,6 +101,15 @@ function prepare(el) {
   el.addEventListener("keydown", (event) => event.stopPropagation());
 }
 
+// Scroll just far enough to show the top of `el`, if the reader is using this widget.
+function bringIntoView(el) {
+  const isInUse = el.closest(".bf-frame")?.contains(document.activeElement);
+  const { top, height } = el.getBoundingClientRect();
+  if (isInUse && (top < 0 || top + Math.min(height, 160) > innerHeight)) {
+    el.scrollIntoView({ block: height > innerHeight / 2 ? "start" : "nearest" });
+  }
+}
+
 function fieldsOf(root) {
   const inputs = [...root.querySelectorAll("input[name], select[name]")];
   return Object.fromEntries(inputs.map((input) => [input.name, input.value]));

@@ -4,7 +4,7 @@ import json
 from random import Random
 
 import breadful as bf
-from breadful.widgets.shared.markup import text_of
+from breadful.widgets.shared.markup import elements, text_of
 
 TURN_EVENTS = ("move", "pick", "uncover", "continue")
 
@@ -14,13 +14,6 @@ def open_table(game, **options):
     table._host.pause = 0
     send(table, "shown")
     return table
-
-
-def elements(node):
-    if node is not None and not isinstance(node, str):
-        yield node
-        for child in node[2]:
-            yield from elements(child)
 
 
 def offers(table, surface="_surface"):
@@ -44,6 +37,8 @@ def settle(table):
     host = getattr(table, "_host", None)
     for job in filter(None, (host and host.bots, table._desk.job)):
         job.wait()
+    with table._stage.lock:  # the bots may be drawing their last move
+        pass
 
 
 def click(table, name, **typed):

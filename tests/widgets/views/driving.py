@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import breadful as bf
 from breadful.widgets.shared.base import Drawing
-from breadful.widgets.shared.markup import text_of
+from breadful.widgets.shared.markup import elements, text_of
 
 HOSTILE = "<img src=x onerror=alert(1)> & $x$ </svg>"
 _HOSTILE_GAME = f"""EFG 2 R "{HOSTILE}" {{ "{HOSTILE}" "{HOSTILE}" }}
@@ -29,14 +29,6 @@ def hostile_game(folder):
 
 def drawings(widget):
     return [child for child in widget.children if isinstance(child, Drawing) and child.scene]
-
-
-def elements(node):
-    waiting = [node]
-    while waiting:
-        if not isinstance(node := waiting.pop(), str):
-            yield node
-            waiting += reversed(node[2])
 
 
 def having(widget, attribute, value=None):

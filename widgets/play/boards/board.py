@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from breadful.games.cards import Card, Cards
@@ -45,6 +46,10 @@ class Field(NamedTuple):
 
     label: str
     submits: str | None = None  # the event that Enter sends
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def points(value: float) -> str:
@@ -89,6 +94,12 @@ class Board(ABC):
         """How the game ended."""
         returns = enumerate(self.sight.state.returns())
         return f"Game over. {'; '.join(f'{self.name(s)}: {points(r)}' for s, r in returns)}."
+
+    @property
+    def is_won(self) -> bool:
+        returns = self.sight.state.returns()
+        is_top = self.seat is not None and 0 < returns[self.seat] == max(returns)
+        return bool(is_top and self.sight.state.is_terminal())
 
     def is_out(self, seat: int) -> bool:
         return False
@@ -162,7 +173,11 @@ class RulesBoard(Board):
             lines += [Line(text, is_new) for text in reversed(self.told(moment, place))]
             moment = moment.previous
             is_new &= moment.mover != self.seat
-        return lines[::-1]
+        runs = ((line, len([*run])) for line, run in groupby(reversed(lines)))
+        return [
+            line._replace(text=f"{line.text[:-1]} ({times} times).") if times > 1 else line
+            for line, times in runs
+        ]
 
     def told(self, moment: Moment[Any], place: int) -> list[str]:
         """What one move showed the viewer, in sentences."""
@@ -188,8 +203,7 @@ class RulesBoard(Board):
         if len(winners) < 2:
             verb = "win" if self.seat is not None and returns[self.seat] else "wins"
             return self.sentence(f"{(*winners, 'nobody')[0]} {verb} the game")
-        listed = f"{', '.join(winners[:-1])} and {winners[-1]}"
-        return self.sentence(f"{listed} win, with {points(max(returns))} each")
+        return self.sentence(f"{listed(winners)} win, with {points(max(returns))} each")
 
     def hand_height(self, cards: int) -> int:
         return max(1, -(-cards // _CARDS_IN_ROW)) * _ROW_HEIGHT

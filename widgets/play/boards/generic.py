@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from textwrap import wrap
 
-import pyspiel
-
 from breadful.display import Table
 from breadful.errors import one_line
 from breadful.formats.table_rules import TableRules
 from breadful.games.rules import CHANCE
 from breadful.loading import Game, game_name, seat_names
 from breadful.matches.figures import counted
-from breadful.matches.situations import knowledge, labels_of
+from breadful.matches.situations import has_perfect_information, knowledge, labels_of
 from breadful.rational import shown
 from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import LONGEST_LOG, Board, Line, Sight
@@ -34,9 +32,7 @@ class GenericBoard(Board):
     def __init__(self, sight: Sight) -> None:
         super().__init__(sight)
         self.state, self.game = sight.state, sight.state.get_game()
-        information = self.game.get_type().information
-        self.shows_mover = information == pyspiel.GameType.Information.PERFECT_INFORMATION
-        self.paces = self.shows_mover
+        self.shows_mover = self.paces = has_perfect_information(self.game)
 
     def seat_title(self, seat: int) -> str:
         name = one_line(seat_names(self.game)[seat], 30)

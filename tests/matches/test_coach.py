@@ -1,0 +1,174 @@
+"""The coach's figures, against brute force over OpenSpiel's states and against known values."""
+
+from collections import defaultdict
+from fractions import Fraction
+from math import comb
+from random import Random
+
+import pytest
+
+import breadful as bf
+from breadful.matches import coach as coaching
+from breadful.matches.coach import Coach
+from breadful.matches.figures import Figure
+from breadful.matches.reference import Reference, standing
+
+
+def coach_for(name):
+    return Coach(Reference(bf.load(name)))
+
+
+def after(game, *labels):
+    state = game.new_initial_state()
+    for label in labels:
+        mover = state.current_player()
+        actions = {state.action_to_string(mover, a): a for a in state.legal_actions()}
+        state.apply_action(actions[label])
+    return state
+
+
+def brute_force(game, strategy):
+    """By information state that play reaches: a state in it, and each action's value."""
+    reaches, totals, examples = defaultdict(float), defaultdict(lambda: defaultdict(float)), {}
+
+    def visit(state, reach):
+        if state.is_terminal():
+            return state.returns()
+        mover = state.current_player()
+        weights = dict(state.chance_outcomes()) if mover < 0 else strategy.at(state)
+        below = {a: visit(state.child(a), reach * float(p)) for a, p in weights.items()}
+        if mover >= 0 and reach:
+            key = mover, state.information_state_string()
+            reaches[key] += reach
+            examples[key] = state
+            for action, values in below.items():
+                totals[key][action] += reach * values[mover]
+        seats = range(game.num_players())
+        return [sum(float(p) * below[a][seat] for a, p in weights.items()) for seat in seats]
+
+    visit(game.new_initial_state(), 1.0)
+    return [(examples[k], {a: v / reaches[k] for a, v in totals[k].items()}) for k in examples]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "kuhn_poker",
+        "leduc_poker",
+        "princess_bread(talk=True,lie_cost=1/4,tell=1/3,toss=True)",
+        "meet_your_baker(players=3,max_rounds=2,talk=False)",
+        "penny_breadful(full=1,max_rounds=1)",
+        "bread_and_chocolate(ranks=3,copies=1,hand=1,max_turns=4)",
+    ],
+)
+def test_values_and_costs_match_brute_force(name):
+    coach = coach_for(name)
+    strategy = coach.reference.solution().strategy
+    found = brute_force(coach.reference.game, strategy)
+    for state, values in Random(0).sample(found, min(len(found), 60)):
+        options = coach.advise(state).options
+        assert {a: float(o.value.value) for a, o in options.items()} == pytest.approx(values)
+        for action, option in options.items():
+            assert option.cost.value == pytest.approx(max(values.values()) - values[action])
+            assert option.probability == strategy.at(state)[action]
+            assert option.value.interval is None
+
+
+@pytest.mark.parametrize("tell", [Fraction(1, 3), Fraction(3, 4)])
+def test_beliefs_follow_bayes_rule(tell):
+    coach = coach_for(f"princess_bread(tell={tell})")
+    poison = 1 / (2 - tell)
+    calm = poison * (1 - tell) / (poison * (1 - tell) + 1 - poison)
+    for face, expected in (("no flinch", calm), ("flinch", 1)):
+        advice = coach.advise(after(coach.reference.game, "push poison", face))
+        assert advice.beliefs == {"the pushed slice is poison": Figure(expected)}
+
+
+def test_beliefs_in_a_whole_game_count_the_slices_seen():
+    coach = coach_for("penny_breadful(full=1,talk=False)")
+    game = coach.reference.game
+    first = coach.advise(after(game, "poison"))
+    assert first.beliefs["the lifted slice is poison"].value == pytest.approx(6 / 18)
+    second = coach.advise(after(game, "poison", "place on seat 0", "safe"))
+    assert second.beliefs["the lifted slice is poison"].value == pytest.approx(5 / 17)
+
+
+def test_a_move_of_another_equilibrium_costs_nothing():
+    coach = coach_for("kuhn_poker")
+    for deal in (("Deal:0", "Deal:1"), ("Deal:2", "Deal:1")):  # some bet these, and some do not
+        advice = coach.advise(after(coach.reference.game, *deal))
+        assert all(advice.verdict(action).startswith("cost nothing") for action in (0, 1))
+    folding_a_king = coach.advise(after(coach.reference.game, "Deal:1", "Deal:2", "Bet"))
+    assert folding_a_king.verdict(0) == "cost 3 (exact)"
+
+
+def test_advice_off_the_path_says_so():
+    coach = coach_for("kuhn_poker")
+    bets = coach.reference.solution().strategy
+    state = after(coach.reference.game, "Deal:1", "Deal:2", "Bet")
+    is_reached = any(bets[card]["Bet"] for card in "01")
+    assert any("never gets here" in remark for remark in coach.advise(state).remarks) != is_reached
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "leduc_poker",
+        "penny_breadful(full=1)",
+        "penny_breadful(players=6,full=3)",
+        "reapers_bridge",
+        "bread_and_chocolate",
+    ],
+)
+def test_advice_uses_only_what_the_seat_knows(name, monkeypatch):
+    monkeypatch.setattr(coaching, "SIMULATIONS", 12)
+    monkeypatch.setattr(coaching, "_WORLDS", 8)
+    reference, rng = Reference(bf.load(name)), Random(1)
+    state = reference.game.new_initial_state()
+    while True:
+        if not state.is_chance_node() and len(state.legal_actions()) > 1:
+            twin = state.resample_from_infostate(state.current_player(), rng.random)
+            if twin.history() != state.history() and len(state.history()) > 1:
+                break
+        state.apply_action(rng.choice(state.legal_actions()))
+    one, other = (Coach(reference).advise(world) for world in (state, twin))
+    assert one == other and one.beliefs
+
+
+def test_a_search_labels_every_figure_as_an_estimate(monkeypatch):
+    monkeypatch.setattr(coaching, "SIMULATIONS", 40)
+    table = bf.play("bread_and_chocolate", seed=1)
+    advice = table.advice()
+    assert "exact" not in repr(advice) and "too large to solve" in repr(advice)
+    assert all(option.value.interval for option in advice.options.values())
+
+    # At the opening, the other hand is any six of the 45 cards not seen.
+    position = table._match.deal.state.moment.position
+    seen = [card.rank for card in (*position.hands[0], position.top)]
+    misses = 0
+    for rank, belief in enumerate(advice.beliefs.values(), 1):
+        chance = 1 - comb(45 - 4 + seen.count(rank), 6) / comb(45, 6)
+        misses += not belief.interval[0] <= chance <= belief.interval[1]
+    assert len(advice.beliefs) == 13 and misses <= 2
+
+
+def test_only_a_checked_strategy_is_called_an_equilibrium():
+    assert "is an equilibrium" in standing(bf.solve("kuhn_poker"))
+    assert "approximate" in standing(bf.solve("kuhn_poker", "cfr+", target=1e-3))
+    assert "not an equilibrium" in standing(
+        bf.solve("kuhn_poker", "cfr", target=1e-9, iterations=3)
+    )
+
+
+@pytest.mark.parametrize(
+    ("figure", "text"),
+    [
+        (Figure(Fraction(1, 3)), "1/3 (exact)"),
+        (Figure(0.0003), "0.0003 (exact)"),
+        (Figure(Fraction(1, 10**400)), "under 0.0001 (exact)"),
+        (Figure(-1e-13), "0 (exact)"),
+        (Figure(0.25, (0.0, 0.5)), "0.250 (estimated: 0 to 0.500)"),
+    ],
+)
+def test_a_small_figure_is_not_shown_as_nothing(figure, text):
+    assert str(figure) == text
