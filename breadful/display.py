@@ -98,11 +98,17 @@ def strategy_table(strategy: "Strategy") -> Table:
 
 
 def _state(who: str, name: str) -> str:
-    # The end of a long state is what tells it from its neighbours.
     flat = " ".join(name.split())
     for prefix in (f"[{who}]", f"{who}:"):
         flat = flat.removeprefix(prefix).strip()
-    return f"{who}: {one_line(flat if len(flat) <= 70 else '...' + flat[-67:]) or 'start'}"
+    return f"{who}: {without_middle(flat) or 'start'}"
+
+
+def without_middle(text: str, width: int = 90) -> str:
+    """A state cut to fit. Its start tends to hold what is private, its end what just happened."""
+    if len(text) > width:
+        text = f"{text[: width // 3]}...{text[width // 3 + 3 - width :]}"
+    return one_line(text, width)
 
 
 def _play(row: "Row") -> str:

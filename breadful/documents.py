@@ -21,9 +21,11 @@ def open_document(path: PathLike, kind: str, version: int) -> Iterator[dict[str,
     if not isinstance(document, dict) or document.get("format") != f"breadful-{kind}":
         raise BreadfulError(f'{path} is not a {kind} file: it lacks "format": "breadful-{kind}".')
     found = document.get("version")
+    if isinstance(found, float) and found.is_integer():  # some tools rewrite 1 as 1.0
+        found = document["version"] = int(found)
     if type(found) is not int or found < 1:
         raise BreadfulError(
-            f'{path}: "version" must be 1 or more, not {one_line(repr(found), 40)}.'
+            f'{path}: "version" must be a number such as 1, not {one_line(repr(found), 40)}.'
         )
     if found > version:
         raise BreadfulError(

@@ -49,6 +49,7 @@ def evaluate(game: GameLike, strategy: Strategy) -> Evaluation:
 def best_response(game: GameLike, strategy: Strategy, seat: int) -> Strategy:
     """The same strategy, but with this seat's part replaced by a pure best reply to the rest."""
     game, strategy = game_and_strategy(game, strategy)
+    strategy._require_listed()
     seat, tree = check_seat(game, seat), tree_of(game)
     profile = profile_of(strategy, tree, without=seat)
     profile[seat] = Valuation(tree, profile).best_plan(seat)
@@ -61,6 +62,7 @@ def action_values(game: GameLike, strategy: Strategy) -> dict[str, dict[str, Num
     A state that chance and the other seats never lead to has no such value and is left out.
     """
     game, strategy = game_and_strategy(game, strategy)
+    strategy._require_listed()
     tree = tree_of(game)
     valuation = Valuation(tree, profile_of(strategy, tree))
     table = {}

@@ -58,7 +58,7 @@ def load(game: GameLike, /, **parameters: object) -> Game:
         raise BreadfulError(
             f"Expected a game, a game's name or a path, not {one_line(repr(game), 60)}.{hint}"
         )
-    name, written = _split(game)
+    name, written = split_game_string(game)
     return _load_named(name, written | parameters)
 
 
@@ -68,7 +68,7 @@ def load_untrusted(text: str) -> Game:
         raise BreadfulError(
             "Its game comes from another file. Load that game and pass it as game=."
         )
-    return _load_named(*_split(text))
+    return _load_named(*split_game_string(text))
 
 
 def _load_named(name: str, parameters: Mapping[str, object]) -> Game:
@@ -87,7 +87,7 @@ def _is_path(text: str) -> bool:
 
 
 def _may_open_a_file(text: str) -> bool:
-    name, written = _split(text)
+    name, written = split_game_string(text)
     if name in BUILT_IN:
         return False
     if name in SCRIPTED:  # there is no telling what its function does with text
@@ -108,7 +108,7 @@ def _is_plain_text(key: str, value: str) -> bool:
     return bool(_PLAIN_TEXT.fullmatch(key)) and not re.search("[()=]", value)
 
 
-def _split(text: str) -> tuple[str, dict[str, object]]:
+def split_game_string(text: str) -> tuple[str, dict[str, object]]:
     """The name and the parameters, still as text, of a string such as `name(a=1,b=x(c=2))`."""
     match = _GAME_STRING.fullmatch(text)
     if not match or text.count("(") != text.count(")") or text.count("(") > 20:
@@ -139,7 +139,7 @@ def read_assignments(items: list[str]) -> dict[str, object]:
 
 
 def _load_from_openspiel(name: str, given: Mapping[str, object]) -> Game:
-    parameters = _openspiel_parameters(name, given)
+    parameters = openspiel_parameters(name, given)
     try:
         with openspiel_quiet():
             return pyspiel.load_game(name, parameters)
@@ -150,7 +150,7 @@ def _load_from_openspiel(name: str, given: Mapping[str, object]) -> Game:
         ) from None
 
 
-def _openspiel_parameters(name: str, given: Mapping[str, object]) -> dict[str, Any]:
+def openspiel_parameters(name: str, given: Mapping[str, object]) -> dict[str, Any]:
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in kinds:
         hint = suggestion(name, [*BUILT_IN, *kinds], "games")
@@ -159,8 +159,8 @@ def _openspiel_parameters(name: str, given: Mapping[str, object]) -> dict[str, A
     parameters = read_parameters(name, defaults, given)
     for key, value in parameters.items():
         if isinstance(defaults[key], dict) and isinstance(value, str):  # a game inside a game
-            inner, written = _split(value)
-            parameters[key] = {"name": inner, **_openspiel_parameters(inner, written)}
+            inner, written = split_game_string(value)
+            parameters[key] = {"name": inner, **openspiel_parameters(inner, written)}
     return parameters
 
 
@@ -234,9 +234,9 @@ def check_seat(game: Game, seat: object) -> int:
 def same_game(one: Game, other: Game) -> bool:
     if isinstance(one, RulesGame) and isinstance(other, RulesGame):
         return one.rules == other.rules
-    return _identity(one) == _identity(other)
+    return openspiel_identity(one) == openspiel_identity(other)
 
 
-def _identity(game: Game) -> tuple[str, dict[str, object]]:
+def openspiel_identity(game: Game) -> tuple[str, dict[str, object]]:
     kind = game.get_type()
     return kind.short_name, kind.parameter_specification | game.get_parameters()

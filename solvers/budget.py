@@ -29,9 +29,9 @@ class Budget:
 
     def __post_init__(self) -> None:
         if self.target is not None:
-            self.target = _amount("target", self.target)
+            self.target = amount("target", self.target)
         if self.seconds is not None:
-            self.seconds = _amount("seconds", self.seconds)
+            self.seconds = amount("seconds", self.seconds)
         if self.iterations is not None:
             self.iterations = whole_number("iterations", self.iterations)
 
@@ -78,7 +78,7 @@ class Budget:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def _amount(name: str, value: Any) -> float:
+def amount(name: str, value: Any) -> float:
     if (
         isinstance(value, bool)
         or not isinstance(value, numbers.Real)

@@ -16,9 +16,9 @@ from breadful.solvers.trembles import equal_trembles
 from breadful.strategy.table import Strategy, profile_of, require_game
 from breadful.strategy.validation import (
     FLOAT_TOLERANCE,
-    _probability,
     find_state,
     read_probabilities,
+    read_probability,
 )
 from breadful.tree import InfoState, Profile, Tree
 from breadful.tree.readers import OpenSpielReader
@@ -109,7 +109,7 @@ def _read_row(state: InfoState, given: Any) -> dict[int, Fraction]:
     for label, value in given.items():
         if label not in state.labels:
             read_probabilities(state.name, state.labels, {label: 1})  # suggests the nearest
-        read[state.labels.index(label)] = _probability(value, state.name, label)
+        read[state.labels.index(label)] = read_probability(value, state.name, label)
     row = {k: from_float(p) if isinstance(p, float) else p for k, p in read.items()}
     others, rest = [k for k in range(len(state.labels)) if k not in row], 1 - sum(row.values())
     if -FLOAT_TOLERANCE <= rest <= FLOAT_TOLERANCE and any(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from breadful.display import Page, Table
+from breadful.display import Page, Table, without_middle
 from breadful.errors import BreadfulError, one_line, quoted, suggestion
 from breadful.loading import Game, seat_names
 from breadful.rational import Number, shown
@@ -50,20 +50,18 @@ class Lookup(Mapping[str, Value]):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def __repr__(self) -> str:
+        return repr(dict(self._entries))
+
 
 def seat_title(game: Game, seat: int) -> str:
     return one_line(seat_names(game)[seat], 40)
 
 
 def situation(game: Game, state: InfoState, width: int = 90) -> str:
-    """The state's text without the seat's name. A long one loses its middle.
-
-    The start tends to hold what is private, and the end what has just happened.
-    """
+    """The state's text without the seat's name."""
     flat = " ".join(state.text.split()).removeprefix(f"{seat_names(game)[state.seat]}:").strip()
-    if len(flat) > width:
-        flat = f"{flat[: width // 3]}...{flat[width // 3 + 3 - width :]}"
-    return one_line(flat, width) or "start"
+    return without_middle(flat, width) or "start"
 
 
 def state_title(game: Game, state: InfoState) -> str:
@@ -94,9 +92,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def cut_short(table: Table, total: int | None = None) -> Table:
+def cut_short(table: Table, total: int | None = None, most: int = MOST_ROWS) -> Table:
     """The first rows, and a count of the rest out of `total`."""
-    rows = list(table.rows[:MOST_ROWS])
+    rows = list(table.rows[:most])
     if (rest := (len(table.rows) if total is None else total) - len(rows)) > 0:
         rows.append([f"{rest:,} more", *[""] * (len(table.header) - 1)])
     return Table(table.header, rows)

@@ -10,7 +10,7 @@ from breadful.errors import BreadfulError, one_line
 from breadful.games.rules import CHANCE, END
 from breadful.loading import Game, GameLike
 from breadful.rational import Number, shown
-from breadful.solvers.budget import _amount
+from breadful.solvers.budget import amount
 from breadful.solvers.lp import Infeasible, LinearProgram, maximise
 from breadful.solvers.pages import cut_short, listed, seat_title, situation, state_title
 from breadful.solvers.trembles import (
@@ -109,7 +109,7 @@ def check(game: GameLike, strategy: Strategy, tolerance: float | None = None) ->
     valuation = Valuation(tree, profile_of(strategy, tree))
     if tolerance is None:
         tolerance = 0.0 if valuation.exact else 1e-6
-    tolerance = _amount("tolerance", tolerance)
+    tolerance = amount("tolerance", tolerance)
     gains = valuation.values_and_gains()[1]
     replies = {s: best_changes(valuation, s) for s, gain in enumerate(gains) if gain > tolerance}
     trembles = trembles_of(strategy, valuation.profile)

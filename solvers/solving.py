@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from breadful.errors import BreadfulError, one_line, suggestion
+from breadful.errors import BreadfulError, TooLargeError, one_line, suggestion
 from breadful.loading import Game, GameLike, load
 from breadful.progress import Progress
 from breadful.solution import Solution, certify
@@ -18,7 +18,7 @@ from breadful.solvers.locking import solve_locked
 from breadful.solvers.mccfr import solve_by_sampling
 from breadful.solvers.quasi_perfect import solve_quasi_perfectly
 from breadful.solvers.rounding import round_to_equilibrium
-from breadful.solvers.rounds import solve_rounds, suits
+from breadful.solvers.rounds import has_rounds, solve_rounds, suits
 from breadful.solvers.sequences import among, deciders, with_the_rest
 from breadful.strategy.table import Strategy, game_and_strategy, profile_of
 from breadful.tree import Profile, Tree, tree_of
@@ -30,6 +30,8 @@ METHODS = ("auto", "exact", "quasi-perfect", *VARIANTS, "mccfr", "rounds")
 # not time gives the same answer on every machine.
 _LEMKE_WORK = 6_000_000
 _LEMKE_SEQUENCES = 5000
+_NEWTON_SEQUENCES = 150
+_NEWTON_STARTS = 40
 
 
 def solve(
@@ -70,7 +72,12 @@ def solve(
     if method == "rounds" or (method == "auto" and start is None and lock is None and suits(game)):
         return solve_rounds(game, budget, seed)
 
-    tree = tree_of(game, max_nodes)
+    try:
+        tree = tree_of(game, max_nodes)
+    except TooLargeError as error:
+        if not has_rounds(game):
+            raise
+        raise TooLargeError(f'{error} method="rounds" solves the game without its cap.') from None
     tree.require_recall()
     profile = None if start is None else profile_of(game_and_strategy(game, start)[1], tree)
     request = _Request(game, method, budget, seed)
@@ -172,5 +179,22 @@ class _Request:
                     return exact
             if attempts[-1].converged or budget.interrupted:
                 break
+        else:
+            if not has_limit and (found := self._by_equations(tree)):
+                return found
         best = min(attempts, key=lambda attempt: attempt.nash_conv or 0)
         return replace(best, notes=(*best.notes, "No exact equilibrium was found by rounding it."))
+
+    def _by_equations(self, tree: Tree) -> Solution | None:
+        """Learning can circle an equilibrium for ever, where Newton's method goes straight in."""
+        if sum(tree.sizes) > _NEWTON_SEQUENCES:
+            return None
+        from breadful.solvers.equilibria.search import mixed_equilibria
+
+        with self.budget.catching_interrupts():
+            found = next(mixed_equilibria(self.game, tree, _NEWTON_STARTS, self.seed or 0), None)
+        if found is None:
+            return None
+        notes = ["CFR did not converge, so this was found by Newton's method. There may be others."]
+        target = self.budget.tolerance
+        return certify(self.game, tree, found, "newton", target=target, notes=notes)

@@ -23,3 +23,8 @@ def test_a_long_run_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr(progress, "_DELAY_SECONDS", 0)
     bf.solve("kuhn_poker", "mccfr", iterations=5)
     assert "mccfr" in capsys.readouterr().err
+
+
+def test_a_long_state_keeps_its_private_start():
+    rows = [line for line in str(bf.solve("leduc_poker")).splitlines() if "Round1" in line]
+    assert rows and all("Private" in row for row in rows)

@@ -6,7 +6,13 @@ from typing import Any
 from breadful.errors import BreadfulError, one_line
 from breadful.games import BUILT_IN
 from breadful.games.adapter import RulesGame
-from breadful.loading import Game, _identity, _openspiel_parameters, _split, game_name
+from breadful.loading import (
+    Game,
+    game_name,
+    openspiel_identity,
+    openspiel_parameters,
+    split_game_string,
+)
 from breadful.per_game import PerGame
 from breadful.stored_games import describe_game, restore_game
 
@@ -32,11 +38,11 @@ def _could_be(game: Game, own: dict[str, object], name: str, definition: object)
     if name in (str(game), game_name(game)):
         return True
     with suppress(BreadfulError):
-        kind, written = _split(name[:2000])
+        kind, written = split_game_string(name[:2000])
         if kind != game.get_type().short_name:
             return False
         if isinstance(game, RulesGame):
             return kind in BUILT_IN  # their rules are a few numbers, whatever the game's size
         defaults = game.get_type().parameter_specification
-        return bool(defaults | _openspiel_parameters(kind, written) == _identity(game)[1])
+        return bool(defaults | openspiel_parameters(kind, written) == openspiel_identity(game)[1])
     return False

@@ -11,7 +11,7 @@ MAX_SHEET_CELLS = 1_100_000  # the largest payoff table, with room for labels an
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 _MONTH = r"[^\W\d_]{3,9}\.?"
 _DATE = re.compile(
-    rf"\d\d?[-./ ]+{_MONTH}([-./ ]+\d{{2,4}})?|{_MONTH}[-./ ]+\d\d?([-./, ]+\d{{2,4}})?"
+    rf"\d\d?[-./ ]+{_MONTH}([-./ ]+\d{{2,4}})?|{_MONTH}[-./ ]+\d\d?([-/, ]+\d{{2,4}})?"
     r"|\d{1,4}([-./])\d\d?\3\d{1,4}([ T]\d\d?:\d\d.*)?|0\d[-/]\d\d|\d\d/0\d|\d\d?\.\d\d?\."
     r"|\d+月\d+日"
 )

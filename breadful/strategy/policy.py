@@ -34,7 +34,7 @@ def tabulate(game: Game, policy: Any) -> Strategy:
         raise BreadfulError(f"This policy is for {contrast(policy.game, game)}.")
     table = {}
     with openspiel_quiet():
-        for info, state in _example_states(game, tree_of(game)):
+        for info, state in example_states(game, tree_of(game)):
             try:
                 if isinstance(policy, StrategyPolicy):  # keeps fractions exact
                     given = policy.strategy.at(state)
@@ -52,7 +52,7 @@ def tabulate(game: Game, policy: Any) -> Strategy:
     return Strategy(game, table)
 
 
-def _example_states(game: Game, tree: Tree) -> Iterator[tuple[InfoState, State]]:
+def example_states(game: Game, tree: Tree) -> Iterator[tuple[InfoState, State]]:
     """Each information state once, with the first OpenSpiel state that is in it."""
     movers, entries = tree.mover.tolist(), tree.entry.tolist()
     parents, branches = tree.parent.tolist(), tree.branch.tolist()

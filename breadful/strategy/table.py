@@ -144,6 +144,9 @@ class Strategy(Mapping[str, dict[str, Number]]):
     def _unlisted(self, seat: int, text: str, actions: Sequence[int]) -> Sequence[Number]:
         raise _missing(seat, text)
 
+    def _require_listed(self) -> None:
+        """Lets a subclass refuse, with a better mend, what needs a walk of its game's tree."""
+
     def _summary(self) -> "Table | None":
         """What to print in place of the rows, for a subclass that has none."""
         return None

@@ -33,7 +33,7 @@ def read_probabilities(name: str, labels: Sequence[str], given: object) -> tuple
         if label not in row:
             hint = suggestion(label, labels, "actions")
             raise BreadfulError(f"There is no action {quoted(label)} at {quoted(name)}. {hint}")
-        row[label] = _probability(value, name, label)
+        row[label] = read_probability(value, name, label)
     total = sum(row.values())
     if abs(total - 1) > FLOAT_TOLERANCE if isinstance(total, float) else total != 1:
         amount = f"{total:.10g}" if isinstance(total, float) else _decimal_if_short(total)
@@ -44,7 +44,7 @@ def read_probabilities(name: str, labels: Sequence[str], given: object) -> tuple
     return tuple(float(p) / scale for p in row.values())
 
 
-def _probability(value: Any, name: str, label: str) -> Number:
+def read_probability(value: Any, name: str, label: str) -> Number:
     is_float = isinstance(value, float | np.floating) and math.isfinite(value)
     try:
         number: Number = float(value) if is_float else to_fraction(value)

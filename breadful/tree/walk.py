@@ -105,7 +105,9 @@ class _Builder:
             self.entry.append(entry)
 
     def _draw(self, state: Any) -> int:
-        actions, weights = zip(*self.reader.weights(state), strict=True)
+        if not (outcomes := self.reader.weights(state)):
+            raise BreadfulError(f"{self.name} has a chance move with no outcomes: a fault in it.")
+        actions, weights = zip(*outcomes, strict=True)
         key = actions, self.reader.labels(state, actions), weights
         entry = self.draw_ids.setdefault(key, len(self.draws))
         if entry == len(self.draws):

@@ -7,11 +7,13 @@ from breadful.solution import Solution
 from breadful.solvers.budget import Budget
 
 
+def has_rounds(game: Game) -> bool:
+    return isinstance(getattr(game, "rules", None), MeetYourBaker | PennyBreadful)
+
+
 def suits(game: Game) -> bool:
     """Is this one of the two games, with `max_rounds` left at its default?"""
-    rules = getattr(game, "rules", None)
-    is_ours = isinstance(rules, MeetYourBaker | PennyBreadful)
-    return is_ours and game.rules.max_rounds == type(game.rules).max_rounds
+    return has_rounds(game) and game.rules.max_rounds == type(game.rules).max_rounds
 
 
 def solve_rounds(game: Game, budget: Budget, seed: int | None) -> Solution:

@@ -164,3 +164,17 @@ def test_auto_reports_the_measured_nash_conv_when_rounding_fails():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(bf.BreadfulError, match=message):
         bf.solve("kuhn_poker", **options)
+
+
+def test_auto_turns_to_newtons_method_where_learning_circles(tmp_path):
+    rng, path = random.Random(17), tmp_path / "circling.nfg"
+    payoffs = " ".join(str(rng.randint(0, 99)) for _ in range(81))
+    path.write_text(f'NFG 1 R "" {{ "a" "b" "c" }} {{ 3 3 3 }} {payoffs}')
+    solution = bf.solve(path)
+    assert (solution.method, solution.converged) == ("newton", True)
+    assert exploitability.nash_conv(solution.game, solution.strategy.to_policy()) < 1e-7
+
+
+def test_a_long_game_of_rounds_is_refused_with_the_method_that_suits_it():
+    with pytest.raises(bf.BreadfulError, match='method="rounds"'):
+        bf.solve("meet_your_baker(max_rounds=30)", max_nodes=1000)
