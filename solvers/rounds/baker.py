@@ -86,12 +86,17 @@ class BakerPlay(Play):
     ) -> None:
         self.chart, self.favourites, self.listens = chart, favourites, loyal
         self.exact = not any(isinstance(w, float) for f in favourites.values() for w in f.weights)
+        # Rounded weights are worked in fractions too, so that no gain is lost in the sums.
+        self._in_fractions = {
+            stage: Favourites(ranks, tuple(map(Fraction, weights)))
+            for stage, (ranks, weights) in favourites.items()
+        }
 
     def at(self, moment: Moment[Any]) -> Mapping[Move, Number]:
         kitchen: Kitchen = moment.position
         if kitchen.all_played:
             stage, order = self.chart.locate(kitchen)
-            named = self.favourites[stage].among([*map(order.index, kitchen.matching)])
+            named = self._in_fractions[stage].among([*map(order.index, kitchen.matching)])
             return {Name(order[seat]): p for seat, p in named.items()}
         if self.listens and len(kitchen.said) > 1:
             is_talking = len(kitchen.said) < len(kitchen.living)

@@ -18,7 +18,7 @@ from breadful.solvers.rounds.graph import Chances, Link, Play, Round, Spot, Stag
 
 Values: TypeAlias = dict[Spot, Number]
 
-_FLOAT_NOISE = 1e-14
+FLOAT_NOISE = 1e-14  # a smaller share of a value may be lost in floats
 
 
 def spots_of(stages: Sequence[Stage]) -> list[Spot]:
@@ -115,7 +115,7 @@ class Certificate:
                     continue
                 asked[spot] = stakes
                 chances = self.round(spot.stage).best_chances(spot.seat, worth)
-                margin = 0 if self.play.exact else _FLOAT_NOISE * values[spot]
+                margin = FLOAT_NOISE * values[spot] if isinstance(values[spot], float) else 0
                 if expectation(chances, worth) > values[spot] + margin:
                     policy[spot], improved = chances, True
 
@@ -139,11 +139,10 @@ class Certificate:
             if all(link[s.seat] in spots for s, chances in policy.items() for link in chances):
                 return policy
 
-    def at_start(self, values: Values) -> tuple[Number, ...]:
-        found = [values[spot] for spot in spots_of([self.play.chart.start])]
-        return tuple(found if self.play.exact else map(float, found))
-
     def values_and_gains(self) -> tuple[tuple[Number, ...], tuple[Number, ...]]:
-        values, best = self.at_start(self.values), self.at_start(self.best_values)
-        gains = [high - value for high, value in zip(best, values, strict=True)]
-        return values, tuple(gain if self.play.exact else max(gain, 0.0) for gain in gains)
+        spots = spots_of([self.play.chart.start])
+        values = tuple(self.values[spot] for spot in spots)
+        gains = tuple(self.best_values[spot] - self.values[spot] for spot in spots)
+        if self.play.exact:
+            return values, gains
+        return tuple(map(float, values)), tuple(max(0.0, float(gain)) for gain in gains)

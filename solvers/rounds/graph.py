@@ -14,6 +14,7 @@ from breadful.errors import TooLargeError
 from breadful.games.moment import Moment
 from breadful.games.rules import END, Move, Rules
 from breadful.rational import Number
+from breadful.solvers.budget import DEFAULT_TARGET
 
 LONGEST_CAP = 20  # a larger max_rounds is treated as no cap at all
 MOST_STAGES = 400
@@ -67,6 +68,10 @@ class Chart(ABC):
     @abstractmethod
     def slices(self, position: Any) -> Mapping[str, bool]:
         """The slices in play, by name: is each one poison?"""
+
+    def tolerance(self, target: float | None) -> float:
+        """The NashConv that counts as converged."""
+        return DEFAULT_TARGET if target is None else target
 
     @cached_property
     def start(self) -> Stage:

@@ -95,8 +95,12 @@ def sweep(
     seat: int,
     mode: int,
     tremble: float,
+    glance: bool,
 ) -> float:
-    """The seat's value. The others play at random this share of the time, except at meals."""
+    """The seat's value. The others play at random this share of the time, except at meals.
+
+    A glance leaves out the placements that the seat never makes, and is many times faster.
+    """
     size, root = len(chances), len(gain) - 1
     nodes, actions, counts = np.zeros((3, _DEEPEST), np.int64)
     worlds = np.empty((_DEEPEST, size + 1), np.uint32)
@@ -119,7 +123,9 @@ def sweep(
             below, kept = depth + 1, _at(0)
             for i in range(count):
                 entry = _at(rows[depth, i] + action)
-                p = 1.0 if mover == seat else (1 - tremble) * plan[entry] + tremble / width
+                p = (1 - tremble) * plan[entry] + tremble / width
+                if mover == seat:
+                    p = 0.0 if glance and p == 0 else 1.0
                 worlds[below, kept], reach[below, kept] = worlds[depth, i], reach[depth, i] * p
                 last[below, kept] = entry if mover == seat else last[depth, i]
                 kept = _at(kept + (p > 0))

@@ -28,6 +28,9 @@ from breadful.solvers.rounds.public_tree import (
 # In placements times worlds.
 LARGEST_ROUND = 1_000_000
 LARGEST_GAME = 16_000_000
+_QUICK_ROUND = 50_000
+
+_SLOW_TARGET = 1e-4
 
 WHOLE, FLOAT = "<u2", "<f8"  # the types of a plan's weights
 
@@ -58,6 +61,13 @@ class PennyChart(Chart):
                 f"This game's {len(self.tables)} kinds of round can be dealt {size:,} ways, and "
                 f"the rounds method takes {LARGEST_GAME:,}. {INSTEAD}"
             )
+
+    def is_slow(self, stage: Stage) -> bool:
+        return round_size(stage.seats, self.rules.full) > _QUICK_ROUND
+
+    def tolerance(self, target: float | None) -> float:
+        is_slow = target is None and self.is_slow(self.start)
+        return _SLOW_TARGET if is_slow else super().tolerance(target)
 
     @property
     def tables(self) -> list[Stage]:
@@ -195,7 +205,11 @@ class PlannedPlay(Play):
         if not self.listens:
             weights = plan[: tree.width[0]].tolist()
             total = Fraction(sum(weights)) if self.exact else sum(weights)
-            placed = [f"{Place(s)} {shown(w / total)}" for s, w in enumerate(weights) if w]
+            placed = [
+                f"{Place(seat)} ({'always' if weight == total else shown(weight / total)})"
+                for seat, weight in enumerate(weights)
+                if weight
+            ]
             lines += [("the first slice", ", ".join(placed)), ("any word", "a coin flip")]
         rows = sum(len(self.tree(stage).rows) - 1 for stage in self.plans)
         rest = f"{rows:,} situations in {len(self.plans)} kinds of round"

@@ -16,19 +16,21 @@ import numpy as np
 
 from breadful.progress import Progress
 from breadful.solvers.budget import Budget
-from breadful.solvers.rounds.certificate import Values, solve_chain, spots_of, worth_to
+from breadful.solvers.rounds.certificate import Certificate, Values, solve_chain, spots_of, worth_to
 from breadful.solvers.rounds.graph import Chances, Stage
 from breadful.solvers.rounds.kernels import PREDICT, REGRET
 from breadful.solvers.rounds.learner import Draft, Learner, Problem
 from breadful.solvers.rounds.penny import PennyChart, PlannedPlay
 from breadful.solvers.rounds.planned_round import is_exact
-from breadful.solvers.rounds.public_tree import Array, public_tree, round_size
+from breadful.solvers.rounds.public_tree import Array, public_tree
 
 _ROUGH = 40  # iterations that every round gets before any gets more
-_SHORT, _LONG = 400, 4000  # iterations in an attempt
-_SHORT_ATTEMPTS, _LONG_ATTEMPTS = 60, 12
-_QUICK_ROUND = 50_000  # up to this size, an exact plan is sought whatever the target
+_SHORTEST, _LONGEST = 600, 6000  # iterations in an attempt that does not succeed
+_CLOSE, _SETTLED = 3e-4, 1e-11  # gains, as shares of the largest stake
+_EXACT_ATTEMPTS = 80  # for each visit to a quick round, and for all the slow rounds together
+_MOST_ATTEMPTS, _MOST_SLOW_ATTEMPTS = 400, 150  # for one kind of round
 _EXACT_LAPS, _MOST_LAPS = 8, 20  # round a cycle of rounds
+_MOST_PASSES = 4  # through the whole game
 _MOST_THREADS = 4
 
 
@@ -44,8 +46,10 @@ class Search:
         self._chances: dict[Stage, Chances] = {}
         self._values: Values = {spot: 1 / spot.stage.seats for spot in spots_of(chart.stages)}
         self._may_be_exact = True
-        # A deviation can gain a little in each round of a game.
-        self._allowed = budget.tolerance / min(len(chart.tables), 10)
+        self._slow_attempts = 0
+        self._tolerance = chart.tolerance(budget.target)
+        self._allowed = self._tolerance / 2  # in one round
+        self._progress, self._done = Progress("Solving", "kinds of round", len(self._spent)), 0
 
     @property
     def iterations(self) -> int:
@@ -54,16 +58,24 @@ class Search:
 
     def run(self) -> PlannedPlay:
         groups = [group for group in self._chart.groups if group[0].seats > 2]
-        with Progress("Solving", "kinds of round", len(self._spent)) as self._progress:
-            self._done = 0
+        with self._progress:
             for group in groups:
                 for stage in group:
                     self._begin(stage)
                     self._revalue(stage, group)
-            for group in groups:
-                self._settle(group)
-                self._done += len(group)
-        return PlannedPlay(self._chart, self._plans, self._talk)
+            for _ in range(_MOST_PASSES):
+                self._done = 0
+                for group in groups:
+                    self._settle(group)
+                    self._done += len(group)
+                play = PlannedPlay(self._chart, self._plans, self._talk)
+                if play.exact or self._budget.is_out_of_time():
+                    break
+                # A deviation can gain a little in each round, so the rounds may have to do better.
+                if (gain := float(sum(Certificate(play).values_and_gains()[1]))) <= self._tolerance:
+                    break
+                self._allowed *= self._tolerance / gain / 2
+        return play
 
     def _problem(self, stage: Stage) -> Problem:
         chart = self._chart
@@ -80,10 +92,13 @@ class Search:
         return Problem(tree, ways / ways.sum(), np.array(worth, float))
 
     def _new_learner(self, stage: Stage, problem: Problem, number: int) -> Learner:
-        rng = None
-        if number or self._seed is not None:
-            rng = np.random.default_rng([self._seed or 0, number, *stage])
-        return Learner(problem.tree, REGRET if number % 2 else PREDICT, rng)
+        if not number and self._seed is None:
+            return Learner(problem.tree, PREDICT, None)
+        rng = np.random.default_rng([self._seed or 0, number, *stage])
+        learner = Learner(problem.tree, REGRET if number % 3 == 2 else PREDICT, rng)
+        if number and not self._talk:
+            learner.pool(problem, rng)
+        return learner
 
     def _begin(self, stage: Stage) -> None:
         """A rough plan, so that a search that is cut short has something for every round."""
@@ -91,6 +106,8 @@ class Search:
         learner = self._learners[stage] = self._new_learner(stage, problem, 0)
         iterations = _ROUGH if limit is None else min(_ROUGH, limit)
         learner.run(problem, iterations, self._budget.is_out_of_time)
+        if learner.iterations < iterations and self._chart.is_slow(stage):
+            learner.purify(problem)  # or its certificate would keep a stopped user waiting
         self._plans[stage], self._spent[stage] = learner.plan.copy(), learner.iterations
         self._progress.update(0, "a first look at each")
 
@@ -121,36 +138,40 @@ class Search:
 
     def _improved(self, stage: Stage) -> Array:
         problem, learner, plan = self._problem(stage), self._learners[stage], self._plans[stage]
-        budget = self._budget
         if is_exact(plan) and (repaired := learner.repair(problem, plan.astype(float))) is not None:
             return repaired
-        floats = plan / problem.tree.row_totals(plan)
-        best = Draft(floats if is_exact(plan) else plan, learner.gain(problem, floats))
-        if budget.iterations is not None:  # one attempt, of that length
-            enough = -1.0 if budget.target is None else self._allowed
-            left = budget.iterations - self._spent[stage]
-            draft, spent = self._attempt(problem, learner, left, enough, threading.Event())
-            self._spent[stage] += spent
-            return draft.plan if draft.gain <= best.gain else best.plan
-        is_quick = round_size(stage.seats, self._chart.rules.full, self._talk) <= _QUICK_ROUND
-        wants_exact = self._may_be_exact and (is_quick or not budget.target)
-        if not wants_exact and best.gain <= self._allowed:
-            return best.plan
-        if self._attempts[stage] > _MOST_LAPS * _SHORT_ATTEMPTS // 4:
-            return best.plan
-        with closing(self._drafts(stage, problem, wants_exact)) as drafts:
+        floats = plan / problem.tree.row_totals(plan) if is_exact(plan) else plan
+        present = Draft(floats, learner.gain(problem, floats))
+        if self._budget.iterations is None:
+            return self._best_of_many(stage, problem, present).plan
+        enough = -1.0 if self._budget.target is None else self._allowed
+        left = self._budget.iterations - self._spent[stage]
+        draft, spent = self._attempt(problem, learner, (left, left), enough, threading.Event())
+        self._spent[stage] += spent
+        return draft.plan if draft.gain <= present.gain else present.plan
+
+    def _best_of_many(self, stage: Stage, problem: Problem, best: Draft) -> Draft:
+        is_slow = self._chart.is_slow(stage)
+        for_exact = _EXACT_ATTEMPTS * self._may_be_exact
+        if is_slow:  # whoever sets a target would rather not wait for fractions
+            for_exact = 0 if self._budget.target else max(0, for_exact - self._slow_attempts)
+        if not for_exact and best.gain <= self._allowed:
+            return best
+        left = (_MOST_SLOW_ATTEMPTS if is_slow else _MOST_ATTEMPTS) - self._attempts[stage]
+        with closing(self._drafts(stage, problem, left, for_exact)) as drafts:
             for count, (draft, learner) in enumerate(drafts, 1):
+                self._slow_attempts += is_slow
                 if draft.gain < best.gain or is_exact(draft.plan):
                     best, self._learners[stage] = draft, learner
                 self._progress.update(self._done, f"attempt {count}, gain {best.gain:.1e}")
-                if is_exact(best.plan) or budget.is_out_of_time():
+                if is_exact(best.plan) or self._budget.is_out_of_time():
                     break
-                if best.gain <= self._allowed and (count >= _SHORT_ATTEMPTS or not wants_exact):
+                if best.gain <= self._allowed and count >= for_exact:
                     break
-        return best.plan
+        return best
 
     def _drafts(
-        self, stage: Stage, problem: Problem, wants_exact: bool
+        self, stage: Stage, problem: Problem, total: int, for_exact: int
     ) -> Generator[tuple[Draft, Learner], None, None]:
         """The results of one attempt after another. The first goes on from the present plan."""
         threads = min(_MOST_THREADS, os.cpu_count() or 1)
@@ -159,17 +180,15 @@ class Search:
 
         def attempt(count: int) -> tuple[Draft, int, Learner]:
             learner = self._new_learner(stage, problem, first + count) if count else present
-            is_short = count < _SHORT_ATTEMPTS
-            enough = 0.0 if wants_exact and is_short else self._allowed
-            length = _SHORT if is_short else _LONG
-            return *self._attempt(problem, learner, length, enough, cancelled), learner
+            enough = 0.0 if count < for_exact else self._allowed
+            lengths = _SHORTEST, _LONGEST
+            return *self._attempt(problem, learner, lengths, enough, cancelled), learner
 
         with ThreadPoolExecutor(threads) as pool:
             running: deque[Future[tuple[Draft, int, Learner]]] = deque()
-            total = _SHORT_ATTEMPTS + _LONG_ATTEMPTS
             try:
                 for count in range(total):
-                    ahead = range(count + len(running), min(total, count + threads + 1))
+                    ahead = range(count + len(running), min(total, count + 2 * threads))
                     running += [pool.submit(attempt, number) for number in ahead]
                     draft, spent, learner = running.popleft().result()
                     self._spent[stage] += spent
@@ -177,27 +196,39 @@ class Search:
                     yield draft, learner
             finally:
                 cancelled.set()
+                pool.shutdown(cancel_futures=True)
 
     def _attempt(
         self,
         problem: Problem,
         learner: Learner,
-        length: int,
+        lengths: tuple[int, int],
         enough: float,
         cancelled: threading.Event,
     ) -> tuple[Draft, int]:
-        """The best draft on the way, and the iterations spent. It stops at a gain of `enough`."""
+        """The best draft on the way, and the iterations spent. It stops at a gain of `enough`.
+
+        Past the shorter length, it goes on only while the gain halves as the iterations double.
+        """
 
         def should_stop() -> bool:
             return cancelled.is_set() or self._budget.is_out_of_time()
 
-        start, spent = learner.iterations, 0
+        (length, longest), start, spent = lengths, learner.iterations, 0
         best = learner.draft(problem) if start or not length else Draft(learner.plan, np.inf)
+        to_beat = best.gain
         while spent < length and not should_stop():
             if best.gain <= enough and (enough or is_exact(best.plan)):
                 break
-            learner.run(problem, min(max(_ROUGH, spent // 8), length - spent), should_stop)
+            learner.run(problem, min(max(_ROUGH, spent // 4), length - spent), should_stop)
             spent = learner.iterations - start
-            if not cancelled.is_set() and (draft := learner.draft(problem)).gain <= best.gain:
-                best = draft if is_exact(draft.plan) or not is_exact(best.plan) else best
+            if cancelled.is_set():
+                break
+            draft = learner.draft(problem)
+            if is_exact(draft.plan) or (draft.gain <= best.gain and not is_exact(best.plan)):
+                best = draft
+            if draft.gain < _CLOSE * problem.scale:
+                learner.forget()
+            if _SETTLED * problem.scale < best.gain <= to_beat:
+                to_beat, length = best.gain / 2, min(longest, max(length, 2 * spent))
         return best, spent

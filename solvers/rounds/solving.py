@@ -1,7 +1,7 @@
 """From a game to a certified Solution, by way of the cache."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from breadful.loading import Game, game_name
 from breadful.solution import Solution
 from breadful.solvers.budget import Budget
 from breadful.solvers.rounds.baker import BakerChart
+from breadful.solvers.rounds.certificate import FLOAT_NOISE
 from breadful.solvers.rounds.graph import Play
 from breadful.solvers.rounds.penny import PennyChart
 from breadful.solvers.rounds.stored import restore_play
@@ -24,8 +25,8 @@ from breadful.solvers.rounds.successors import coin_flip_equilibrium
 WORTH_KEEPING_SECONDS = 3.0
 
 _BABBLE = (
-    "Talk carries no information in this equilibrium: every seat says safe or poison at random, "
-    "and nobody listens."
+    "Talk carries no information in this {}: every seat says safe or poison at random, and "
+    "nobody listens."
 )
 
 
@@ -41,29 +42,34 @@ def solve(game: Game, budget: Budget, seed: int | None) -> Solution:
     )
 
 
-def certified(
-    game: Game, play: Play, budget: Budget, picked: Sequence[str], iterations: int = 0
-) -> Solution:
-    """Measure a play by best response over the whole game, wherever it came from."""
+def certified(game: Game, play: Play, budget: Budget, picked: str, iterations: int = 0) -> Solution:
+    """Measure a play by best response over the whole game, wherever it came from.
+
+    `picked` is the note on which equilibrium this is, should it be one.
+    """
     strategy = RoundsStrategy(game, play)
-    evaluation = strategy._evaluation()
-    assert evaluation.gains is not None
-    converged = sum(evaluation.gains) <= budget.tolerance
+    values, gains = strategy._evaluation().values, strategy._evaluation().gains
+    assert gains is not None
+    tolerance = play.chart.tolerance(budget.target)
+    blur = 0 if play.exact else FLOAT_NOISE * max(values)
+    converged = sum(gains) + blur <= tolerance
     notes = [
-        "Solved without the cap on rounds: the values and NashConv are those of the whole game, "
-        "however long it runs.",
-        *picked,
+        f"Solved round by round, with the cap of max_rounds={play.chart.cap}."
+        if play.chart.cap
+        else "Solved without the cap on rounds: the values and NashConv are those of the whole "
+        "game, however long it runs."
     ]
-    if play.chart.cap:
-        notes[0] = f"Solved round by round, with the cap of max_rounds={play.chart.cap}."
-    if game.rules.talk and not play.listens:
-        notes.append(_BABBLE if converged else _BABBLE.replace("equilibrium", "strategy"))
-    if not converged:
+    if converged:
+        notes.append(picked)
+    elif budget.is_out_of_time() or iterations == budget.iterations:
+        notes.append(f"{budget.why_stopped()} before NashConv reached {tolerance:g}. Allow more.")
+    else:
         notes.append(
-            f"{budget.why_stopped()} before NashConv reached {budget.tolerance:g}. Allow more, or "
-            "try another seed."
+            f"The search ended before NashConv was known to be {tolerance:g} or less. Try a larger "
+            "target or another seed."
         )
-    values, gains = evaluation.values, evaluation.gains
+    if game.rules.talk and not play.listens:
+        notes.append(_BABBLE.format("equilibrium" if converged else "strategy"))
     return Solution(strategy, values, gains, play.exact, converged, "rounds", iterations, (*notes,))
 
 
@@ -73,21 +79,21 @@ def _solve_baker(game: Game, budget: Budget, seed: int | None) -> Solution:
         "Of the game's equilibria, this is one in which every slice is a coin flip and every "
         "Baker ranks its successors alike. Where several rankings are stable, a seed picks one."
     )
-    return certified(game, play, budget, [picked])
+    return certified(game, play, budget, picked)
 
 
 def _solve_penny(game: Game, budget: Budget, seed: int | None) -> Solution:
     chart = PennyChart(game.rules)
     chart.require_solvable()
     start = "uniform play" if seed is None else f"random play with seed {seed}"
-    picked = [
+    picked = (
         f"The game has many equilibria. This is the first that the search reached from {start}, "
         "restarting where it stalled. Play depends only on who lives, who starts, what the centre "
         "holds and the round so far. Another seed may give other values."
-    ]
+    )
     options = {"target": budget.target, "iterations": budget.iterations, "seed": seed}
-    entry = Entry({"method": "rounds", "game": str(game), **options}, _code_version())
-    if kept := _from_cache(entry, game, budget, picked):
+    entry = entry_for("rounds", game, options)
+    if kept := from_record(entry.read(), game, budget, picked):
         return kept
 
     from breadful.solvers.rounds.search import Search  # loads numba
@@ -98,21 +104,34 @@ def _solve_penny(game: Game, budget: Budget, seed: int | None) -> Solution:
         was_cut_short = budget.is_out_of_time()
         solution = certified(game, play, budget, picked, search.iterations)
     if budget.elapsed > WORTH_KEEPING_SECONDS and not was_cut_short:
-        body = {"iterations": solution.iterations, "converged": solution.converged}
-        entry.write(body | {"play": play.stored()})
+        entry.write(record(solution))
     return solution
 
 
-def _from_cache(entry: Entry, game: Game, budget: Budget, picked: list[str]) -> Solution | None:
+def entry_for(method: str, game: Game, options: Mapping[str, object]) -> Entry:
+    return Entry({"method": method, "game": str(game), **options}, _code_version())
+
+
+def play_of(solution: Solution) -> Play:
+    assert isinstance(solution.strategy, RoundsStrategy)
+    return solution.strategy._play
+
+
+def record(solution: Solution) -> dict[str, object]:
+    """What the cache keeps of a solution."""
+    found = {"iterations": solution.iterations, "converged": solution.converged}
+    return found | {"play": play_of(solution).stored()}
+
+
+def from_record(kept: object, game: Game, budget: Budget, picked: str) -> Solution | None:
     """Only the strategy is taken on trust. Its certificate is computed again."""
-    body = entry.read()
-    if body is None or type(iterations := body.get("iterations")) is not int:
+    if not isinstance(kept, dict) or type(iterations := kept.get("iterations")) is not int:
         return None
     try:
-        solution = certified(game, restore_play(game, body.get("play")), budget, picked, iterations)
+        solution = certified(game, restore_play(game, kept.get("play")), budget, picked, iterations)
     except BreadfulError:
         return None
-    return solution if solution.converged == body.get("converged") else None
+    return solution if solution.converged == kept.get("converged") else None
 
 
 @cache

@@ -84,6 +84,8 @@ def _planned_play(chart: PennyChart, data: dict[str, Any]) -> PlannedPlay:
     talk, exact = data.get("talk"), data.get("exact")
     if not (isinstance(talk, bool) and isinstance(exact, bool)):
         raise BreadfulError('The "talk" and "exact" entries must each be true or false.')
+    if talk and not chart.rules.talk:
+        raise BreadfulError("Its seats listen, but its game has no talk. Was the game changed?")
     chart.require_solvable(talk)
     plans = {}
     for stage, entry in _by_stage(data, chart.tables).items():

@@ -1,7 +1,7 @@
 """A strategy for a whole game, which works out each answer when it is asked."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -75,7 +75,7 @@ class RoundsStrategy(Strategy):
         if moment.mover < 0:
             raise BreadfulError("No seat is to move in this state, so a strategy has no say.")
         if moment.mover not in self._seats:
-            self._unlisted(moment.mover, moment.information_state(moment.mover), ())
+            raise _uncovered(moment.mover)
         return moment
 
     def _row(self, moment: Moment[Any]) -> Row:
@@ -101,7 +101,7 @@ class RoundsStrategy(Strategy):
     def __getitem__(self, name: str) -> dict[str, Number]:
         row = vars(self).get("_rows", {}).get(name) or self._row_named(name)
         if row is None:
-            raise UnknownStateError(name, self._first_rows(_MOST_LISTED))
+            raise UnknownStateError(name, self._first_rows)
         return dict(zip(row.labels, row.probabilities, strict=True))
 
     @cached_property
@@ -112,28 +112,38 @@ class RoundsStrategy(Strategy):
             return False
         return True
 
+    def _require_listed(self) -> None:
+        if not self._lists_all:
+            raise TooLargeError(
+                f"{game_name(self.game)} has too many information states to list. The gains of "
+                "bf.evaluate(game, strategy) are those of a best response, and for one state there "
+                "are strategy.action_values(state) and strategy.poison_chances(state). For whole "
+                "tables, load a short game, such as one with max_rounds=1 and talk=False."
+            )
+
     @cached_property
     def _rows(self) -> dict[str, Row]:  # type: ignore[override]
         if not self._lists_all:
-            return self._first_rows(_MOST_LISTED)
-        from breadful.strategy.policy import _example_states
+            return self._first_rows
+        from breadful.strategy.policy import example_states
 
         tree = tree_of(self.game)
         rows = {
             info.name: self._row(state.moment)
-            for info, state in _example_states(self.game, tree)
+            for info, state in example_states(self.game, tree)
             if info.seat in self._seats
         }
         return {name: rows[name] for name in tree.by_name if name in rows}
 
-    def _first_rows(self, count: int) -> dict[str, Row]:
+    @cached_property
+    def _first_rows(self) -> dict[str, Row]:
         rows: dict[str, Row] = {}
         waiting = deque([self.game.opening] if self._seats else [])
-        while waiting and len(rows) < count:
+        while waiting and len(rows) < _MOST_LISTED:
             moment = waiting.popleft()
             if moment.mover in self._seats:
                 rows.setdefault(moment.information_state(moment.mover), self._row(moment))
-            if len(waiting) < 10 * count:
+            if len(waiting) < 10 * _MOST_LISTED:
                 waiting += map(moment.child, moment.options)
         return rows
 
@@ -155,8 +165,8 @@ class RoundsStrategy(Strategy):
         return Evaluation(self.game, values, gains, self._play.exact)
 
     def _evaluation(self) -> Evaluation:
-        for seat in set(range(self.game.num_players())).difference(self._seats):
-            raise BreadfulError(f"The strategy has no probabilities for seat {seat}. Give it all.")
+        if missing := set(range(self.game.num_players())).difference(self._seats):
+            raise _uncovered(min(missing))
         return self._certified
 
     def _stored(self) -> dict[str, object]:
@@ -165,6 +175,11 @@ class RoundsStrategy(Strategy):
     def __or__(self, other: Any) -> Strategy:
         if isinstance(other, RoundsStrategy) and other._play is self._play:
             return RoundsStrategy(self.game, self._play, sorted({*self._seats, *other._seats}))
+        if isinstance(other, Mapping) and not self._lists_all:
+            raise TooLargeError(
+                f"{game_name(self.game)} has too many information states to merge two strategies. "
+                "To seat them at one table, give bf.simulate a strategy for each seat."
+            )
         return super().__or__(other)
 
     def __eq__(self, other: object) -> bool:
@@ -178,3 +193,10 @@ class RoundsStrategy(Strategy):
 
     def __getstate__(self) -> dict[str, object]:
         return {name: vars(self)[name] for name in ("game", "_play", "_seats")}
+
+
+def _uncovered(seat: int) -> BreadfulError:
+    return BreadfulError(
+        f"The strategy has no probabilities for seat {seat}. Use the whole strategy, not another "
+        "seat's part of it."
+    )

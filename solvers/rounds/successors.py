@@ -17,6 +17,7 @@ from breadful.solvers.rounds.graph import Stage
 from breadful.solvers.rounds.public_tree import Array
 
 _EQUAL = 1e-14
+_DECIMALS = 9
 
 
 def coin_flip_equilibrium(chart: BakerChart, seed: int | None) -> BakerPlay:
@@ -28,7 +29,7 @@ def coin_flip_equilibrium(chart: BakerChart, seed: int | None) -> BakerPlay:
         if stage.left or stage.seats == 2:
             favourites[stage] = _by_value(chart, stage, values)
         else:
-            favourites[stage] = _stable_choice(chart, stage, values, rng)
+            favourites[stage] = _rounded(_stable_choice(chart, stage, values, rng))
         chances = BakerPlay(chart, favourites).round(stage).chances()
         values |= solve_chain(dict.fromkeys(spots_of([stage]), chances), values)
     return BakerPlay(chart, favourites)
@@ -75,6 +76,11 @@ def _stable_choice(
         ),
     )
     return next(choice for choice in choices if _is_stable(choice, endings))
+
+
+def _rounded(choice: Favourites) -> Favourites:
+    """Without the last digits, which differ from one machine to the next."""
+    return choice._replace(weights=tuple(round(weight, _DECIMALS) for weight in choice.weights))
 
 
 def _is_stable(choice: Favourites, endings: Array) -> bool:

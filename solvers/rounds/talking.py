@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log2
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -20,15 +20,24 @@ from breadful.solution import Solution
 from breadful.solvers.budget import Budget, whole_number
 from breadful.solvers.rounds.graph import Play
 from breadful.solvers.rounds.penny import PennyChart
-from breadful.solvers.rounds.solving import certified
+from breadful.solvers.rounds.solving import (
+    WORTH_KEEPING_SECONDS,
+    certified,
+    entry_for,
+    from_record,
+    play_of,
+    record,
+)
 from breadful.solvers.rounds.walking import branches
 
 ALIKE = 0.02  # a group's values are all this close to those of its first member
+MOST_STARTS = 1000
 
 
-class EquilibriumGroup(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class EquilibriumGroup:
     solution: Solution  # the member that is worst for seat 0
-    count: int  # type: ignore[assignment]
+    count: int
     revealed: float  # in `solution`: from 0, for babble, to 1, for answers that leave no doubt
 
     @property
@@ -89,41 +98,58 @@ def talking_equilibria(
             "With listening, only three-seat sudden death is small enough to search. Load the "
             "game with players=3, full=1."
         )
+    if starts > MOST_STARTS:
+        raise TooLargeError(f"starts can be {MOST_STARTS:,} at most, not {starts:,}.")
     chart = PennyChart(rules)
     chart.require_solvable(talk=True)
 
+    entry, clock = entry_for("talking", game, {"starts": starts, "seed": seed}), Budget()
+    picked = f"One of many equilibria in which seats listen, from a random start with seed {seed}."
+    groups = _from_cache(entry.read(), game, picked)
+    if not groups:
+        groups = _grouped(_search(game, chart, starts, seed, picked))
+        if clock.elapsed > WORTH_KEEPING_SECONDS:
+            entry.write({"groups": [record(g.solution) | {"count": g.count} for g in groups]})
+    return TalkingEquilibria(game, (*groups,), starts - sum(group.count for group in groups))
+
+
+def _search(game: Game, chart: PennyChart, starts: int, seed: int, picked: str) -> list[Solution]:
     from breadful.solvers.rounds.search import Search  # loads numba
 
     found = []
     with Progress("Searching", "starts", starts) as progress:
-        for start, drawn in enumerate(np.random.SeedSequence(seed).generate_state(starts)):
+        for done, drawn in enumerate(np.random.SeedSequence(seed).generate_state(starts), 1):
             search = Search(chart, Budget(), int(drawn), talk=True)
-            play = search.run()
-            picked = f"One of many equilibria in which seats listen: start {start} of seed {seed}."
-            solution = certified(game, play, Budget(), [picked], search.iterations)
-            if solution.converged:
-                found.append((solution, play))
-            progress.update(start + 1)
-    return TalkingEquilibria(game, _grouped(found), starts - len(found))
+            found.append(certified(game, search.run(), Budget(), picked, search.iterations))
+            progress.update(done)
+    return [solution for solution in found if solution.converged]
 
 
-def _grouped(found: Iterable[tuple[Solution, Play]]) -> tuple[EquilibriumGroup, ...]:
+def _from_cache(body: dict[str, Any] | None, game: Game, picked: str) -> list[EquilibriumGroup]:
+    records, groups = (body or {}).get("groups"), []
+    for kept in records if isinstance(records, list) else ():
+        solution = from_record(kept, game, Budget(), picked)
+        if not (solution and solution.converged and type(kept.get("count")) is int):
+            return []
+        groups.append(EquilibriumGroup(solution, kept["count"], revealed(play_of(solution))))
+    return groups
+
+
+def _grouped(found: Iterable[Solution]) -> list[EquilibriumGroup]:
     groups: list[EquilibriumGroup] = []
-    for solution, play in sorted(found, key=lambda pair: pair[0].values):
+    for solution in sorted(found, key=lambda solution: solution.values):
         for index, group in enumerate(groups):
             if np.ptp(np.array([group.values, solution.values], float), axis=0).max() <= ALIKE:
-                groups[index] = group._replace(count=group.count + 1)
+                groups[index] = replace(group, count=group.count + 1)
                 break
         else:
-            groups.append(EquilibriumGroup(solution, 1, revealed(play)))
-    return tuple(groups)
+            groups.append(EquilibriumGroup(solution, 1, revealed(play_of(solution))))
+    return groups
 
 
 def revealed(play: Play) -> float:
     """Over the first round's lifts, the mutual information of slice and answers given what the
     lifter knew before, as a share of the slice's entropy given the same."""
-    if not play.listens:
-        return 0.0
     before: list[tuple[Moment[Any], float]] = []
     after: list[tuple[Moment[Any], float]] = []
     rules = play.chart.rules
