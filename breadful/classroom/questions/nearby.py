@@ -8,11 +8,14 @@ import math
 from collections import defaultdict
 from fractions import Fraction
 
+from breadful.classroom.plans import in_fractions
 from breadful.rational import to_fraction
 from breadful.solvers.lp import LinearProgram, maximise
 from breadful.solvers.sequences import actions_of, payoff_terms
 from breadful.tree import Profile, Tree
 from breadful.tree.values import behaviour, realisation
+
+_MARGIN = Fraction(21, 20)
 
 
 def negligible(tree: Tree, tolerance: Fraction) -> Fraction:
@@ -36,6 +39,9 @@ def least_gain(
 ) -> Fraction:
     """The least that the seat's best reply earns over `value`, or else over its own play, when
     each probability of the others may move by the tolerance."""
+    # Long decimals, such as CFR's, would make the exact program slow. A wider margin makes up.
+    profile = in_fractions(tree, profile, len(str(math.ceil(1 / tolerance))) + 1)
+    tolerance *= _MARGIN
     program = LinearProgram()
     plans = [[*map(to_fraction, realisation(tree, s, plan))] for s, plan in enumerate(profile)]
     others = [other for other in range(tree.seats) if other != seat]
