@@ -1,0 +1,139 @@
+"""The exercises of lesson 10."""
+
+import tempfile
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import breadful as bf
+
+assignment = bf.classroom.Assignment("lesson10", "Your own game")
+
+_LEAST_STATES = 5
+_SLACK = Fraction(1, 500)
+
+# In Burnt Bottoms an entry is (bluff, turn). These are the equilibrium and the shark's rivals.
+_BLUFF, _TURN = Fraction(1, 5), Fraction(2, 3)
+_RIVALS = [(_BLUFF, _TURN), (0, "1/4"), ("1/2", "1/2"), ("3/4", "1/2"), ("1/10", "1/5")]
+
+
+def _value_with_nose(smell: Fraction) -> Fraction:
+    turn = (2 - 3 * smell) / (3 - 3 * smell)
+    return Fraction(3, 8) * (1 + turn) - Fraction(5, 8)
+
+
+def _is_good_design(text: Any) -> bool | str:
+    if not (isinstance(text, str) and text.lstrip().startswith("EFG")):
+        return "Give as_text(your_game), which is the text of an .efg file."
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "game.efg"
+        path.write_text(text, encoding="utf-8")
+        try:
+            game = bf.load(path)
+        except bf.BreadfulError as error:
+            return str(error).replace(str(path), "Your game")
+    if game.num_players() != 2:
+        return f"It needs two seats, and has {game.num_players()}."
+    uniform = bf.Strategy.uniform(game)
+    if (states := sum(len(row) > 1 for row in uniform.values())) < _LEAST_STATES:
+        return f"It needs {_LEAST_STATES} information states with a choice, and has {states}."
+    payoffs = bf.analysis.normal_form(game).payoffs
+    if len(set(payoffs.sum(axis=2).flat)) > 1:
+        return "The two payoffs must always add up to the same sum."
+    first, second = bf.solve(game).values
+    if first != second:
+        return f"It is not fair: the seats' values are {first} and {second}."
+    if payoffs[:, :, 0].min(axis=1).max() == payoffs[:, :, 0].max(axis=0).min():
+        return "It needs no mixing: it has an equilibrium in pure strategies."
+    return bf.evaluate(game, uniform).nash_conv != 0 or "Uniform play is already an equilibrium."
+
+
+def _a_design() -> str:
+    @bf.game(players=2)
+    def buns_with_a_toss(table: Any) -> tuple[int, int]:
+        baker = table.chance([0, 1])
+        bun = table.chance(["burnt", "good"], seen_by=baker)
+        won = 1
+        if table.choose(baker, ["sell", "bin"]) == "bin":
+            won = -1
+        elif table.choose(1 - baker, ["buy", "turn over"]) == "turn over":
+            won = 2 if bun == "good" else -2
+        return (-won, won) if baker else (won, -won)
+
+    with tempfile.TemporaryDirectory() as folder:
+        bf.save(buns_with_a_toss, path := Path(folder) / "game.efg")
+        return path.read_text(encoding="utf-8")
+
+
+def _bakers_value(bluff: Any, turn: Any) -> Fraction:
+    return Fraction(15, 8) * (Fraction(bluff) - _BLUFF) * (_TURN - Fraction(turn))
+
+
+def _winnings(bluff: Fraction, turn: Fraction) -> Fraction:
+    total = sum(_bakers_value(bluff, t) - _bakers_value(b, turn) for b, t in _RIVALS)
+    return Fraction(total, 2 * len(_RIVALS))
+
+
+def _exploitability(bluff: Fraction, turn: Fraction) -> Fraction:
+    as_baker = min(_bakers_value(bluff, pure) for pure in (0, 1))
+    return (max(_bakers_value(pure, turn) for pure in (0, 1)) - as_baker) / 2
+
+
+def _best_entry(risk: Fraction) -> list[Fraction]:
+    """Bluffing more pays best for its risk, and no allowance on offer takes it past 1."""
+    return [_BLUFF + (1 - _BLUFF) * risk / _exploitability(Fraction(1), _TURN), _TURN]
+
+
+def _is_careful_shark(answer: Any, risk: Fraction) -> bool | str:
+    if not (isinstance(answer, list) and len(answer) == 2):
+        return "Give a list of two probabilities, [bluff, turn]."
+    if not all(0 <= float(given) <= 1 for given in answer):
+        return "Both probabilities must be from 0 to 1."
+    bluff, turn = (Fraction(float(given)) for given in answer)
+    if (risked := _exploitability(bluff, turn)) > risk + _SLACK:
+        return f"Its exploitability is {float(risked):.3f}, which is over the limit."
+    if (won := _winnings(bluff, turn)) < _winnings(*_best_entry(risk)) - _SLACK:
+        return f"It is safe enough, and wins {float(won):.3f}. Another safe entry wins more."
+    return True
+
+
+assignment.formula(
+    "oven",
+    "In Burnt Bottoms with a stake of s on a turned bun, what share of the buns must be burnt for "
+    "the game to be fair?",
+    "(3*s - 1) / (4*s)",
+    symbols={"s": (1, 10)},
+    hint="First find how often he must look. Then a burnt bun is worth just what binning it is.",
+)
+
+assignment.number(
+    "nose",
+    "Take the final game, with 5/8 of the buns burnt and a stake of 2. Now, when a burnt bun is "
+    "offered, the customer smells smoke with probability {smell} before he chooses. A good bun "
+    "never smells. What is the baker's value?",
+    _value_with_nose,
+    vary={"smell": ["1/4", "1/3", "1/2", "1/5", "2/5"]},
+    hint="List the customer's information states. He should have two, and neither names the bun.",
+)
+
+assignment.custom(
+    "design",
+    "Design a game for two whose payoffs have a constant sum. It must be fair, need mixing and "
+    f"reward skill, and have at least {_LEAST_STATES} information states with a choice. Keep it "
+    "under about 150 nodes, so that its text fits in an answer.",
+    _is_good_design,
+    key=_a_design,
+    points=3,
+)
+
+assignment.custom(
+    "careful_shark",
+    "Take the shark's place in the first week's tournament. Of all entries with an exploitability "
+    "of at most {risk}, find one that wins most. Give [bluff, turn]. Both the winnings and the "
+    "exploitability are checked to within 0.002.",
+    _is_careful_shark,
+    key=_best_entry,
+    points=2,
+    vary={"risk": ["1/10", "1/8", "1/16", "1/5", "3/20"]},
+    hint="Start at the equilibrium. Change one number at a time: what does each earn for its risk?",
+)
