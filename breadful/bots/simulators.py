@@ -16,15 +16,18 @@ from breadful.games.rules import CHANCE, END, Move
 from breadful.loading import Game, State, game_name, openspiel_quiet
 from breadful.per_game import PerGame
 from breadful.tree import tree_of
+from breadful.tree.size import node_limit
 from breadful.tree.values import node_reaches
 
 # How often the other seats stray from the heuristic, so that the search does not rely on it.
 _STRAYING = 0.1
 # Bread and Chocolate is near enough even this many turns ahead, so playing on adds only noise.
 _HORIZON = 16
+# Listing a game's bots may walk its tree, so that has to give up sooner than a solver would.
+_MOST_NODES = 400_000
 
 Resampler = Callable[[State, Random], State]
-_resamplers: PerGame[Resampler] = PerGame()
+_resamplers: PerGame[Resampler | str] = PerGame()  # or why there is none
 
 
 class Simulator(ABC):
@@ -172,15 +175,16 @@ def _sees_all(game: Game) -> bool:
 
 def resampler(game: Game) -> Resampler:
     """A way to redraw what the mover has not seen. Raises BreadfulError if there is none."""
-    return _resamplers.get(game, lambda: _find_resampler(game))
+    found = _resamplers.get(game, lambda: _find_resampler(game))
+    if isinstance(found, str):
+        raise BreadfulError(found)
+    return found
 
 
-def _find_resampler(game: Game) -> Resampler:
+def _find_resampler(game: Game) -> Resampler | str:
     kind = game.get_type()
     if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
-        raise BreadfulError(
-            f"{game_name(game)} draws its own random numbers, which a search would foresee."
-        )
+        return f"{game_name(game)} draws its own random numbers, which a search would foresee."
     if _sees_all(game):
         return lambda state, rng: state
     if isinstance(game, RulesGame) or (kind.provides_information_state_string and _resamples(game)):
@@ -188,10 +192,10 @@ def _find_resampler(game: Game) -> Resampler:
     try:
         return _from_tree(game)
     except BreadfulError:
-        raise BreadfulError(
+        return (
             f"The search cannot imagine what a seat of {game_name(game)} has not seen: the game "
             "has no resample_from_infostate, and its tree cannot be listed. Use the random bot."
-        ) from None
+        )
 
 
 def _resamples(game: Game) -> bool:
@@ -207,7 +211,7 @@ def _resamples(game: Game) -> bool:
 
 
 def _from_tree(game: Game) -> Resampler:
-    tree = tree_of(game)
+    tree = tree_of(game, min(node_limit(None), _MOST_NODES))
     reaches = node_reaches(tree, [[float(p) for p in plan] for plan in tree.uniform()])
     entries = {(s.seat, s.text): entry for own in tree.states for entry, s in enumerate(own)}
 

@@ -40,6 +40,14 @@ def test_it_draws_worlds_from_the_tree_of_a_game_that_cannot_resample():
     assert (reports[0][0].label, reports[0][0].value) == ("Liar", 1)
 
 
+def test_a_tree_too_large_to_list_is_refused_and_not_walked_again(monkeypatch):
+    game = bf.load("liars_dice(dice_sides=3)")
+    for limit in (100, 400_000):
+        monkeypatch.setattr("breadful.bots.simulators._MOST_NODES", limit)
+        with pytest.raises(bf.BreadfulError, match="its tree cannot be listed"):
+            bf.bot(game, "search")
+
+
 def test_it_overrules_the_heuristic_on_good_evidence():
     # The heuristic tosses a coin for its team, but the Rapture makes Good far better here.
     game = bf.load("reapers_bridge", preset="mini", teams="", rapture=5)
