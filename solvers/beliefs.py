@@ -136,4 +136,5 @@ def beliefs(game: GameLike, strategy: Strategy) -> Beliefs:
     Off the path it is the limit under small trembles, and the belief's `on_path` is False.
     """
     game, strategy = game_and_strategy(game, strategy)
+    strategy._require_listed()
     return Beliefs(strategy, tree_of(game))

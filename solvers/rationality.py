@@ -105,6 +105,7 @@ def check(game: GameLike, strategy: Strategy, tolerance: float | None = None) ->
     A gain of at most `tolerance` is ignored: by default none for fractions, and 1e-6 for floats.
     """
     game, strategy = game_and_strategy(game, strategy)
+    strategy._require_listed()
     tree = tree_of(game)
     valuation = Valuation(tree, profile_of(strategy, tree))
     if tolerance is None:

@@ -30,7 +30,7 @@ from breadful.solvers.sequences import actions_of, choices, payoff_terms
 from breadful.tree import Profile, Tree
 from breadful.tree.values import behaviour
 
-# A table's corners times their coordinates, at worst. This admits 14 by 14, 4 by 80 and 2 by 200.
+# A table's corners times their coordinates, at worst. The refusal lists what this admits.
 _MOST_WORK = 2_500_000
 # A tree's surfaces have far fewer corners than the worst case, so it has limits of its own.
 MOST_FREE_PROBABILITIES = 12
@@ -60,7 +60,7 @@ def require_small(tree: Tree, ignored: Sequence[set[int]]) -> None:
         if all(most_vertices(n, sum(plans)) * n <= _MOST_WORK for n in plans):
             return
         size = f"is {plans[0]:,} by {plans[1]:,} without its dominated strategies"
-        limit = "14 by 14, or for a thin table about 8 by 25, 4 by 80 or 2 by 200"
+        limit = "14 by 14, or for a thin table 8 by 21, 4 by 51 or 2 by 214"
     elif max(free) <= MOST_FREE_PROBABILITIES and max(plans) <= MOST_PLANS:
         return
     else:

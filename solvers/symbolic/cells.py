@@ -13,6 +13,7 @@ from breadful.rational import Number, shown
 from breadful.solution import certify
 from breadful.solvers.budget import Budget
 from breadful.solvers.exact import solve_exactly
+from breadful.solvers.pages import counted
 from breadful.solvers.symbolic.formula import Formula, formula
 from breadful.solvers.symbolic.points import Point, sweep
 from breadful.solvers.symbolic.proof import Plan, Prover, Stretch, tree_at
@@ -49,7 +50,6 @@ class Family:
 
     def __init__(self, game: Game, name: str) -> None:
         self.game, self.name = game, name
-        self._steps = count(1)
 
     def game_at(self, number: Fraction) -> Game:
         rules = self.game.rules
@@ -61,10 +61,14 @@ class Family:
         except TooLargeError:
             raise
         except BreadfulError as error:
-            raise BreadfulError(f"With {self.name} = {shown(number)}: {error}") from None
+            may_count = type(rules.defaults()[self.name]) is int and number.denominator > 1
+            hint = " A symbol takes fractions too, so it cannot count things." * may_count
+            raise BreadfulError(f"With {self.name} = {shown(number)}: {error}{hint}") from None
         tree.require_recall()
         if tree.seats != 2 or tree.constant_sum is None:
-            fault = f"has {tree.seats}" if tree.seats != 2 else "is not constant-sum"
+            fault = (
+                "is not constant-sum" if tree.seats == 2 else f"has {counted(tree.seats, 'seat')}"
+            )
             raise BreadfulError(
                 "A symbolic solution needs two seats whose payoffs have a constant sum, but "
                 f"{self._at(number)} {fault}."
@@ -83,10 +87,11 @@ class Family:
         """In order. Where two share an end, both are right there."""
         for end in low, high:  # a wrong interval is the likeliest mistake, so look there first
             self.game_at(end)
+        counter = count(1)
         with Progress("Proving formulas", "steps") as progress:
 
             def tick() -> None:
-                progress.update(steps := next(self._steps))
+                progress.update(steps := next(counter))
                 if steps > MOST_STEPS:
                     raise TooLargeError(
                         f"The solution changes form too often between {shown(low)} and "

@@ -24,6 +24,9 @@ class Formula:
             top, bottom = top // common, bottom // common
         self.top, self.bottom = top, bottom if bottom.degree() else _ONE
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_coefficients, (coefficients(self.top), coefficients(self.bottom))
+
     @property
     def is_constant(self) -> bool:
         return self.bottom is _ONE and self.top.degree() < 1
@@ -87,7 +90,7 @@ class Formula:
             for part, power in parts:
                 sign = -1 if part[0] < 0 else 1
                 scale *= sign**power
-                terms = (sign * from_fmpq(c) * symbol**k for k, c in enumerate(part.coeffs()))
+                terms = (sign * c * symbol**k for k, c in enumerate(coefficients(part)))
                 factors.append(sympy.Add(*terms) ** (side * power))
         if scale < 0:  # a minus sign reads better inside a sum
             for place, factor in enumerate(factors):
@@ -95,6 +98,15 @@ class Formula:
                     scale, factors[place] = -scale, -factor
                     break
         return sympy.Mul(sympy.Rational(scale), *factors)
+
+
+def coefficients(polynomial: fmpq_poly) -> list[Fraction]:
+    """From the constant up. Unlike the polynomial, they can be pickled."""
+    return [*map(from_fmpq, polynomial.coeffs())]
+
+
+def _from_coefficients(top: list[Fraction], bottom: list[Fraction]) -> Formula:
+    return Formula(fmpq_poly([*map(to_fmpq, top)]), fmpq_poly([*map(to_fmpq, bottom)]))
 
 
 PARAMETER = Formula(fmpq_poly([0, 1]))

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from breadful.rational import to_float
 from breadful.solvers.symbolic.solution import Curve
 
-_MOST_CURVES = 8
+MOST_CURVES = 8
 _SAMPLES = 120
 
 
@@ -30,9 +30,9 @@ def plot(
     figure = _Figure(figsize=(10, 4.8), layout="constrained")
     varying = [curve for curve in probabilities if _varies(curve)] or probabilities
     title = "probability"
-    if len(varying) > _MOST_CURVES:
-        title += f" (the first {_MOST_CURVES} of {len(varying)})"
-    for place, (curves, label) in enumerate([(values, "value"), (varying[:_MOST_CURVES], title)]):
+    if len(varying) > MOST_CURVES:
+        title += f" (the first {MOST_CURVES} of {len(varying)})"
+    for place, (curves, label) in enumerate([(values, "value"), (varying[:MOST_CURVES], title)]):
         axes = figure.add_subplot(1, 2, place + 1, ylabel=label)
         axes.set_xlabel(name, parse_math=False)
         for point in breaks:

@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq_poly
 
 from breadful.solvers.lp.program import from_fmpq, to_fmpq
-from breadful.solvers.symbolic.formula import Formula
+from breadful.solvers.symbolic.formula import Formula, coefficients
 
 Result = TypeVar("Result")
 
@@ -21,6 +21,12 @@ class Point:
 
     def __init__(self, polynomial: fmpq_poly, low: Fraction, high: Fraction) -> None:
         self.polynomial, self.low, self.high = polynomial, low, high
+
+    def __getstate__(self) -> tuple[Formula, Fraction, Fraction]:
+        return Formula(self.polynomial), self.low, self.high
+
+    def __setstate__(self, state: tuple[Formula, Fraction, Fraction]) -> None:
+        self.polynomial, self.low, self.high = state[0].top, state[1], state[2]
 
     @classmethod
     def of(cls, number: Fraction) -> "Point":
@@ -67,9 +73,9 @@ class Point:
     def to_sympy(self) -> Any:
         if self.is_rational:
             return sympy.Rational(self.low)
-        coefficients = [sympy.Rational(from_fmpq(c)) for c in reversed(self.polynomial.coeffs())]
-        polynomial = sympy.Poly(coefficients, sympy.Symbol("x"))
-        bound = 1 + sum(abs(from_fmpq(c)) for c in self.polynomial.coeffs())
+        whole = coefficients(self.polynomial)
+        polynomial = sympy.Poly([*map(sympy.Rational, reversed(whole))], sympy.Symbol("x"))
+        bound = 1 + sum(map(abs, whole))
         below = sum(root < self for root in roots(self.polynomial, -Fraction(bound), self.high))
         return sympy.rootof(polynomial, below, radicals=True)
 

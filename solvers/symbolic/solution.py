@@ -149,7 +149,8 @@ class SymbolicSolution:
                 rows.append(("" if place else curve.title, one_line(text, 120), where))
         header = ["", "formula", "where" * any(row[2] for row in rows)]
         proof = "each formula is proved optimal over the whole of its range"
-        return repr(Text(f"{self._heading()}: {proof}", cut_short(Table(header, rows))))
+        table = cut_short(Table(header, rows), most=3 * MOST_ROWS)  # a formula has several
+        return repr(Text(f"{self._heading()}: {proof}", table))
 
     def _is_partial(self, curve: Curve) -> bool:
         first, cells = curve.runs[0], self._cells
@@ -189,10 +190,16 @@ class SymbolicSolution:
 
     def plot(self) -> "Figure":
         """The values and the probabilities that vary, with the breakpoints marked."""
-        from breadful.solvers.symbolic.plotting import plot
+        from breadful.solvers.symbolic.plotting import MOST_CURVES, plot
+
+        curves = self._shown_curves()
+        if len(curves) > MOST_CURVES:  # of two actions, one tells all
+            pairs = [row for row in self._curves.values() if len(row) == 2]
+            firsts = {id(next(iter(row.values()))) for row in pairs}
+            curves = [curve for curve in curves if id(curve) not in firsts] or curves
 
         breaks = [float(run.low) for run in self._runs[1:] if run.low != self._cells[0].low]
-        return plot(self._family.name, self._value_curves, self._shown_curves(), breaks)
+        return plot(self._family.name, self._value_curves, curves, breaks)
 
 
 def _value(seat: int, cell: Cell) -> Entries:

@@ -196,6 +196,13 @@ def test_a_large_game_is_refused(game, message):
         bf.equilibria(game)
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(14, 14), (8, 21), (4, 51), (2, 214)])
+def test_the_stated_limits_are_the_true_ones(rows, columns):
+    assert len(bf.equilibria(bf.matrix_game(np.zeros((rows, columns))))) == rows * columns
+    with pytest.raises(TooLargeError, match=f"{rows} by {columns}\\b"):
+        bf.equilibria(bf.matrix_game(np.zeros((rows, columns + 1))))
+
+
 def test_bad_requests():
     with pytest.raises(ImperfectRecallError):
         bf.equilibria(CASES / "forgets_own_move.efg")

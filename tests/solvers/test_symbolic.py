@@ -1,4 +1,5 @@
 import math
+import pickle
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -253,6 +254,13 @@ def test_at_needs_a_rational_point_of_the_interval():
         solution.at("3/4")
     with pytest.raises(bf.BreadfulError, match="rational"):
         solution.at(sympy.sqrt(2) / 4)
+
+
+def test_a_solution_can_come_back_from_another_process():
+    solution = bf.solve_symbolic(one_choice(lambda x: x * x, lambda x: 2 / (x + 1)), "x", (0, 2))
+    copy = pickle.loads(pickle.dumps(solution))
+    assert (copy.pieces, repr(copy.strategy)) == (solution.pieces, repr(solution.strategy))
+    assert copy.at("1/3").values == solution.at("1/3").values
 
 
 def test_latex_and_plot():
