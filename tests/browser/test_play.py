@@ -40,15 +40,8 @@ boards._BOARDS[boards.BreadAndChocolate] = {}
 """
 
 
-@pytest.fixture
-def expect(chromium):
-    from playwright.sync_api import expect
-
-    return expect
-
-
 def click_through(frame, expect, story=None):
-    """Until the game is over. Returns the number of moves made."""
+    """Click on what is offered until the game is over. Returns the number of moves made."""
     page, rng = frame.locator(".bf-play"), Random(0)
     offered = page.locator('[data-event]:not([data-event="skip"], [data-event="habits"])')
     ticket, moves = page.locator('input[name="ticket"]'), 0
@@ -78,7 +71,7 @@ def click_through(frame, expect, story=None):
     ("game", "seed"),
     [
         ("princess_bread", 0),
-        ("meet_your_baker", 3),
+        ("meet_your_baker", 0),
         ("penny_breadful", 2),
         ("bread_and_chocolate", 6),
     ],
@@ -126,7 +119,8 @@ def test_setup_coach_and_replay_in_the_dark_on_a_tablet(lab, expect):
         frame = lab.run(f"{HURRY}bf.play('princess_bread')").locator(".bf-frame")
         frame.get_by_role("button", name="Seats and variant").click()
         frame.get_by_label("Variant", exact=True).select_option("With a tell")
-        expect(frame.get_by_label("Chance of a flinch")).to_have_value("1/3")
+        frame.get_by_label("Show all the settings").press("Space")
+        expect(frame.get_by_role("textbox", name="Chance of a flinch")).to_have_value("1/3")
         frame.get_by_label("Chooser", exact=True).select_option("a person at this screen")
         frame.get_by_role("button", name="Start a new match").click()
         frame.get_by_role("button", name="Offerer: show my view").click()
@@ -197,7 +191,7 @@ def all_that_leaves_the_kernel(lab, expect, game, seat, deal):
         ("princess_bread", 1, 0),
         ("meet_your_baker", 3, 6),
         ("penny_breadful", 0, 10),
-        ("reapers_bridge", 2, 45),
+        ("reapers_bridge", 2, 30),
         ("bread_and_chocolate", 0, 25),
     ],
 )

@@ -5,13 +5,6 @@ import pytest
 from tests.widgets.views.driving import HOSTILE, hostile_game
 
 
-@pytest.fixture
-def expect(lab):
-    from playwright.sync_api import expect
-
-    return expect
-
-
 def test_the_tree_folds_and_is_walked_by_mouse_and_keyboard(lab, expect):
     output = lab.run("bf.explore(bf.solve('kuhn_poker'))")
     nodes, selected = output.get_by_role("treeitem"), output.locator('[aria-selected="true"]')

@@ -34,10 +34,6 @@ def _rounded(value: Decimal) -> str:
     return f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def names_of(game: Game) -> list[str]:
     names = [one_line(name, 40) or f"seat {seat}" for seat, name in enumerate(seat_names(game))]
     return [*distinct(names)]

@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from breadful.matches.figures import counted
 from breadful.rational import Number
 from breadful.tree import InfoState
-from breadful.widgets.charts.figures import (
-    brief,
-    button,
-    counted,
-    label_text,
-    note,
-    state_title,
-    table,
-)
+from breadful.widgets.charts.figures import brief, button, label_text, note, state_title, table
 from breadful.widgets.charts.panel import slider, text_box
 from breadful.widgets.design.draft import Draft
 from breadful.widgets.design.outcome import Outcome, Reply

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from breadful.errors import one_line
 from breadful.games.rules import CHANCE, END
-from breadful.widgets.charts.figures import brief, counted, label_text
+from breadful.matches.figures import counted
+from breadful.widgets.charts.figures import brief, label_text
 from breadful.widgets.charts.plot import text_width
 from breadful.widgets.explore.outline import in_order
 from breadful.widgets.explore.spots import Spot, TreeSpot

@@ -6,9 +6,10 @@ from typing import Any
 
 from breadful.files import PathLike
 from breadful.loading import Game, game_name
+from breadful.matches.figures import counted
 from breadful.strategy import Strategy
 from breadful.widgets.charts import PANEL_STYLES, PLOT_STYLES
-from breadful.widgets.charts.figures import button, counted, heading, names_of, note
+from breadful.widgets.charts.figures import button, heading, names_of, note
 from breadful.widgets.charts.panel import Panel
 from breadful.widgets.charts.plot import Picture
 from breadful.widgets.explore import drawing

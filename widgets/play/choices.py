@@ -102,12 +102,16 @@ class Setup(ipywidgets.VBox):  # type: ignore[misc]
         self.start = ipywidgets.Button(description="Start a new match", button_style="primary")
         self.start.on_click(guarded(lambda _: begin(self._new_match())))
         warning = ipywidgets.Label("This resets the score and the coach's record, so save first.")
-        details = ipywidgets.Accordion(
-            [_row(*(control for name, control in self.parameters.items() if name != "players"))],
-            titles=["All the settings"],
+        details = _row(*(one for name, one in self.parameters.items() if name != "players"))
+        details.layout.display = "none"
+        # Not an Accordion, which a keyboard cannot open.
+        unfold = ipywidgets.Checkbox(description="Show all the settings", style=_STYLE)
+        unfold.observe(
+            lambda _: setattr(details.layout, "display", "flex" if unfold.value else "none"),
+            "value",
         )
         first = _row(self.variant, *filter(None, [self.parameters.get("players")]))
-        variants = [first, details] if self.parameters else []
+        variants = [first, unfold, details] if self.parameters else []
         self.children = (*variants, self._seating, self.seed, _row(self.start, warning))
 
     def _control(self, name: str, value: object, changed: Callable[..., None]) -> Any:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from breadful.matches.figures import counted
 from breadful.rational import Number, to_float
 from breadful.solution import Solution
 from breadful.solvers.cfr.variants import VARIANTS
 from breadful.tree import InfoState
 from breadful.tree.values import Valuation
-from breadful.widgets.charts.figures import bar, brief, counted, label_text, note, table
+from breadful.widgets.charts.figures import bar, brief, label_text, note, table
 from breadful.widgets.charts.plot import Axis, Plot
 from breadful.widgets.race.answer import Target
 from breadful.widgets.race.contest import Contest

@@ -8,10 +8,11 @@ from functools import partial
 from breadful.errors import BreadfulError, one_line, suggestion
 from breadful.files import PathLike
 from breadful.loading import Game, game_name
+from breadful.matches.figures import counted
 from breadful.solution import Solution, certify
 from breadful.solvers.budget import DEFAULT_TARGET, Budget, whole_number
 from breadful.widgets.charts import PLOT_STYLES
-from breadful.widgets.charts.figures import counted, heading, label_text, names_of, state_title
+from breadful.widgets.charts.figures import heading, label_text, names_of, state_title
 from breadful.widgets.charts.panel import Panel, control, menu, toolbar
 from breadful.widgets.charts.plot import Picture
 from breadful.widgets.race import scene

@@ -299,3 +299,29 @@ def test_two_tables_share_nothing():
     play_out(one)
     press(one, "My habits")
     assert synced(other) == before and not other._match.tallies
+
+
+@pytest.mark.parametrize(
+    "opponent", ["equilibrium", "learner", "honest", "liar", "trusting", "sceptic", "search"]
+)
+def test_each_opponent_on_offer_plays(opponent):
+    table = open_table("princess_bread(talk=True)", seat=1)
+    setup = setup_of(table)
+    setup.seats[0].value, setup.seed.value = opponent, "1"
+    start(table)
+    play_out(table)
+    assert table._match.games[0].players == (opponent, "human")
+
+
+def test_a_game_that_proves_too_large_gets_a_stand_in_and_says_so(monkeypatch):
+    monkeypatch.setattr(reference, "MOST_NODES", 10)
+    table = open_table(bf.load("kuhn_poker(players=3)"), seat=2, seed=0)
+    assert "too large to solve here. The search bot plays instead." in page_text(table)
+    assert "equilibrium" not in page_text(table)
+
+
+def test_a_solver_that_stopped_short_is_not_called_equilibrium(monkeypatch):
+    rough = bf.solve("kuhn_poker", "cfr", target=1e-9, iterations=2)
+    monkeypatch.setattr(reference, "solve", lambda game, **options: rough)
+    text = page_text(open_table("kuhn_poker", seat=1))
+    assert "Seat 0 · best found" in text and "not an equilibrium" in text
