@@ -1,13 +1,28 @@
 """Teach and analyse games with hidden information. Only the names in `__all__` are public."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from breadful.errors import BreadfulError
 from breadful.evaluation import action_values, best_response, evaluate
 from breadful.loading import load
 from breadful.solution import Solution
 from breadful.strategy import Strategy
+
+if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
+    from breadful import analysis, classroom, rounds
+    from breadful.bots import bot
+    from breadful.formats import matrix_game, save
+    from breadful.games.scripted import game
+    from breadful.playtest import simulate
+    from breadful.solvers.beliefs import beliefs
+    from breadful.solvers.equilibria import equilibria
+    from breadful.solvers.solving import solve
+    from breadful.solvers.symbolic import solve_symbolic
+    from breadful.widgets.design import design
+    from breadful.widgets.explore import explore
+    from breadful.widgets.play import play
+    from breadful.widgets.race import race
 
 __version__ = "0.1.0"
 
@@ -34,11 +49,25 @@ __all__ = [
     "Solution",
     "Strategy",
     "action_values",
+    "analysis",
+    "beliefs",
     "best_response",
+    "bot",
+    "classroom",
+    "design",
+    "equilibria",
     "evaluate",
+    "explore",
+    "game",
     "load",
-    *_LAZY,
-    *_MODULES,
+    "matrix_game",
+    "play",
+    "race",
+    "rounds",
+    "save",
+    "simulate",
+    "solve",
+    "solve_symbolic",
 ]
 
 
