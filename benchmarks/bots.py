@@ -1,9 +1,12 @@
 """How strong the bots are, and how the search compares with OpenSpiel's Python ISMCTS.
 
 python -m benchmarks.bots [GAME ...] [--effort 1] [--peer]
+
+Only --peer is timed. The table of strength is seeded, and does not depend on the machine's speed.
 """
 
 import argparse
+import math
 import random
 import time
 
@@ -35,8 +38,16 @@ def rotated(game, player, rival, games):
     return np.concatenate(returns)
 
 
-def cell(returns, low=0, high=1):
-    return "{:.3f} ({:.3f} to {:.3f})".format(*mean_of(returns, low, high))
+def cell(mean):
+    return "{:.3f} ({:.3f} to {:.3f})".format(*mean)
+
+
+def difference(one, other):
+    """Of two independent means, with Newcombe's interval."""
+    gap = one.value - other.value
+    below = math.hypot(one.value - one.low, other.high - other.value)
+    above = math.hypot(one.high - one.value, other.value - other.low)
+    return gap, gap - below, gap + above
 
 
 def strength(names, effort):
@@ -48,13 +59,11 @@ def strength(names, effort):
         for rival, games in zip(("random", "heuristic"), SEARCH_GAMES[name], strict=True):
             # Wipe-outs and the Rapture move the fair share away from one over the seats.
             fair = np.mean(bf.simulate(game, rival, 1000).values)
-            heuristic = (
-                cell(rotated(game, "heuristic", rival, QUICK_GAMES)) if rival == "random" else "-"
-            )
-            searched = rotated(game, search, rival, round(games * effort))
-            same_deals = rotated(game, "heuristic", rival, round(games * effort))
-            cells = name, rival, f"{fair:.3f}", heuristic, cell(searched), len(searched)
-            print("|", " | ".join(map(str, cells)), "|", cell(searched - same_deals, -1, 1), "|")
+            heuristic = mean_of(rotated(game, "heuristic", rival, QUICK_GAMES), 0, 1)
+            returns = rotated(game, search, rival, round(games * effort))
+            searched = mean_of(returns, 0, 1)
+            cells = name, rival, f"{fair:.3f}", cell(heuristic), cell(searched), str(len(returns))
+            print("|", " | ".join(cells), "|", cell(difference(searched, heuristic)), "|")
 
 
 def openspiel_ismcts(game, seat, seed):

@@ -14,11 +14,11 @@ GAMES = ("meet_your_baker", "penny_breadful", "reapers_bridge", "bread_and_choco
 # By game: its tables, each with the bots and the number of games, and the statistics to show.
 DESIGN = {
     "princess_bread": (
-        [("", "random", 4000), ("tell=1/3", "honest", 4000)],
-        ["poison pushed"],
+        [(parameters, "equilibrium", 4000) for parameters in ("", "tell=1/3")],
+        ["poison pushed", "chooser swapped"],
     ),
     "meet_your_baker": (
-        [(f"players={players}", "random", 4000) for players in (4, 6)],
+        [(f"players={players}", "random", 4000) for players in (4, 5, 6)],
         ["rounds", "Baker matched by all", "cap reached"],
     ),
     "penny_breadful": (
@@ -26,16 +26,22 @@ DESIGN = {
             ("", "random", 10000),
             ("", "heuristic", 10000),
             ("full=1", "heuristic", 10000),
+            ("full=3", "heuristic", 3000),
             ("players=6", "heuristic", 3000),
         ],
         ["rounds", "wipe-out", "won in the epilogue", "cap reached"],
     ),
     "reapers_bridge": (
-        [("players=3", "random", 10000), ("players=3", "heuristic", 3000), ("", "heuristic", 3000)],
+        [
+            ("players=3", "random", 10000),
+            ("players=3", "heuristic", 3000),
+            ("", "heuristic", 3000),
+            ("players=6", "heuristic", 1000),
+        ],
         ["turns", "souls claimed", "stalled with cards in the stock", "equal piles"],
     ),
     "bread_and_chocolate": (
-        [("", "random", 10000), ("", "heuristic", 10000)],
+        [("", "random", 40000), ("", "heuristic", 10000)],
         ["turns", "resets", "cap reached"],
     ),
 }
@@ -90,7 +96,8 @@ def design():
         header = "parameters", "bots", "games", "win rate by seat", *shown
         print(f"\n{name}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
         for parameters, bots, games in tables:
-            result = bf.simulate(f"{name}({parameters})", bots, games)
+            game = bf.load(f"{name}({parameters})")
+            result = bf.simulate(game, bf.solve(game) if bots == "equilibrium" else bots, games)
             margin = max(high - low for low, high in result.intervals) / 2
             seats = f"{', '.join(f'{value:.3f}' for value in result.values)} (± {margin:.3f})"
             facts = []
