@@ -1,5 +1,6 @@
 """Teach and analyse games with hidden information. Only the names in `__all__` are public."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,10 @@ if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from breadful.widgets.race import race
 
 __version__ = "0.1.0"
+
+# In a clone on Windows, git writes the links to solvers/, widgets/ and lessons/ as plain files.
+if os.path.isfile(os.path.join(__path__[0], "solvers")):
+    __path__.append(os.path.dirname(__path__[0]))
 
 # Imported on first use, so that `import breadful` does not wait for their libraries.
 _LAZY = {

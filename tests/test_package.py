@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -12,8 +13,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-def run_python(code):
-    return subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+def run_python(code, folder=ROOT):
+    return subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True)
 
 
 def test_every_package_is_listed_for_the_wheel():
@@ -32,6 +33,16 @@ def test_solving_princess_bread_loads_no_heavy_library():
         "print(*{'numba', 'sympy', 'scipy', 'matplotlib', 'ipywidgets'} & set(sys.modules))"
     )
     assert (result.returncode, result.stdout.strip()) == (0, "")
+
+
+def test_a_clone_without_symbolic_links_works(tmp_path):
+    links = ("solvers", "widgets", "lessons")
+    shutil.copytree(ROOT / "breadful", tmp_path / "breadful", ignore=shutil.ignore_patterns(*links))
+    shutil.copytree(ROOT / "solvers", tmp_path / "solvers")
+    for link in links:
+        (tmp_path / "breadful" / link).write_text(f"../{link}")
+    result = run_python("import breadful as bf; print(bf.solve.__code__.co_filename)", tmp_path)
+    assert Path(result.stdout.strip()).is_relative_to(tmp_path / "solvers"), result.stderr
 
 
 def test_the_solvers_refuse_another_name():
