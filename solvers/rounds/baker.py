@@ -88,7 +88,7 @@ class BakerPlay(Play):
         self.exact = not any(isinstance(w, float) for f in favourites.values() for w in f.weights)
         # Rounded weights are worked in fractions too, so that no gain is lost in the sums.
         self._in_fractions = {
-            stage: Favourites(ranks, tuple(map(Fraction, weights)))
+            stage: Favourites(ranks, tuple([Fraction(weight) for weight in weights]))
             for stage, (ranks, weights) in favourites.items()
         }
 

@@ -80,7 +80,8 @@ def _stable_choice(
 
 def _rounded(choice: Favourites) -> Favourites:
     """Without the last digits, which differ from one machine to the next."""
-    return choice._replace(weights=tuple(round(weight, _DECIMALS) for weight in choice.weights))
+    weights = (round(w, _DECIMALS) if isinstance(w, float) else w for w in choice.weights)
+    return choice._replace(weights=tuple(weights))
 
 
 def _is_stable(choice: Favourites, endings: Array) -> bool:
