@@ -47,7 +47,8 @@ def gambits(A: Any, B: Any) -> Answer:
     started = time.perf_counter()
     found = pygambit.nash.enummixed_solve(game, rational=True).equilibria
     seconds = time.perf_counter() - started
-    return seconds, [tuple(Fraction(p) for side in e for _, p in side) for e in found]
+    # Where payoffs tie it lists some equilibria more than once, which is not held against it.
+    return seconds, [*{tuple(Fraction(p) for side in e for _, p in side) for e in found}]
 
 
 def nashpys(A: Any, B: Any) -> Answer:
