@@ -21,4 +21,10 @@ assert json.loads(printed)["values"] == ["2/5", "3/5"]
 baker = bf.solve("meet_your_baker(max_rounds=1)")
 assert (baker.values[0], baker.nash_conv) == (Fraction(5, 16), 0)
 assert bf.solve("leduc_poker", method="cfr+", target=1e-3).converged
+
+subprocess.check_output([command, "lessons", "course", "--instructor"])
+assert len(list(Path("course").glob("*.ipynb"))) == len(list(Path("course/notes").iterdir())) == 10
+assert bf.classroom.start("lesson01").check("punish", ...).status == "unanswered"
+for widget in (bf.play, bf.explore, bf.design, bf.race):  # each reads its JavaScript and CSS
+    assert "princess_bread" in repr(widget("princess_bread"))
 print("The installed wheel works.")

@@ -52,8 +52,9 @@ def test_the_solvers_refuse_another_name():
 def test_every_public_name_exists_and_is_in_the_reference():
     reference = (ROOT / "docs" / "api.md").read_text()
     for name in bf.__all__:
-        assert getattr(bf, name) is not None
         assert f"bf.{name}" in reference
+        for inner in getattr(getattr(bf, name), "__all__", ()):
+            assert f"bf.{name}.{inner}(" in reference
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
