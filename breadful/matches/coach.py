@@ -25,6 +25,7 @@ from breadful.solvers.rounds.strategy import RoundsStrategy
 SIMULATIONS = 600
 _SEARCH_SECONDS = 60.0  # only a backstop: advice should not depend on the speed of the machine
 _WORLDS = 100
+_FULL_SEARCHES, _LEAST_EFFORT = 10, 0.2  # a longer review shares this many among its choices
 _MOST_MOVES = 12
 _ROUNDING = 1e-9  # values closer than this are equal but for floating point
 
@@ -128,12 +129,14 @@ class Coach:
         self._given: dict[tuple[int, str], Advice] = {}
         self._tree_coach: TreeCoach | None = None
 
-    def advise(self, state: State) -> Advice:
+    def advise(self, state: State, effort: float = 1.0) -> Advice:
+        """`effort` is the share of a full search to make, where the game is not solved."""
         seat = state.current_player()
         if (key := (seat, knowledge(state, seat))) not in self._given:
             solution = self.reference.solution()
-            advice = self._searched(state) if solution is None else self._solved(solution, state)
-            self._given[key] = advice
+            self._given[key] = (
+                self._solved(solution, state) if solution else self._searched(state, effort)
+            )
         return self._given[key]
 
     def _solved(self, solution: Solution, state: State) -> Advice:
@@ -174,7 +177,7 @@ class Coach:
         figures = {fact: Figure(chance) for fact, chance in beliefs.items()}
         return Advice(options, figures, tuple(remarks), lasting)
 
-    def _searched(self, state: State) -> Advice:
+    def _searched(self, state: State, effort: float) -> Advice:
         if "search" not in suitable(self._game):
             raise BreadfulError(
                 f"The coach cannot help: {self.reference.why_not} A search cannot play it either."
@@ -185,7 +188,7 @@ class Coach:
             "search",
             state.current_player(),
             0,
-            simulations=SIMULATIONS,
+            simulations=math.ceil(SIMULATIONS * effort),
             seconds=_SEARCH_SECONDS,
         )
         estimates, labels = searcher.estimates(state), labels_of(state)
@@ -203,15 +206,16 @@ class Coach:
             "first choice. The 95% intervals cover its sampling only. Beliefs follow from the "
             "rules and what you have seen, and read nothing into the others' style.",
         )
-        return Advice(options, self._sampled_beliefs(state), (), lasting)
+        beliefs = self._sampled_beliefs(state, math.ceil(_WORLDS * effort))
+        return Advice(options, beliefs, (), lasting)
 
-    def _sampled_beliefs(self, state: State) -> dict[str, Figure]:
+    def _sampled_beliefs(self, state: State, worlds: int) -> dict[str, Figure]:
         if (read := fact_reader(self._game)) is None:
             return {}
         redraw, rng, counts = resampler(self._game), Random(0), Counter[str]()
-        for _ in range(_WORLDS):
+        for _ in range(worlds):
             counts.update({fact: int(holds) for fact, holds in read(redraw(state, rng)).items()})
-        return {fact: share_of(count, _WORLDS) for fact, count in counts.items()}
+        return {fact: share_of(count, worlds) for fact, count in counts.items()}
 
 
 def review_of(coach: Coach, played: PlayedGame, seat: int) -> Iterator[Review]:
@@ -219,8 +223,9 @@ def review_of(coach: Coach, played: PlayedGame, seat: int) -> Iterator[Review]:
     states = played.states(coach.reference.game)
     places = [place for place, state in enumerate(states) if is_choice(state, seat)]
     steps: list[tuple[int, int, Advice]] = []
+    effort = max(_LEAST_EFFORT, _FULL_SEARCHES / max(len(places), _FULL_SEARCHES))
     for place in places:
-        steps.append((place, played.actions[place], coach.advise(states[place])))
+        steps.append((place, played.actions[place], coach.advise(states[place], effort)))
         yield Review(tuple(steps), len(places))
     if not places:
         yield Review((), 0)

@@ -128,7 +128,7 @@ def _read_game(game: Game, entry: Mapping[str, Any]) -> PlayedGame:
         state.apply_action(action)
     if not state.is_terminal():
         raise BreadfulError("its actions stop before the game is over. Save the match again.")
-    names = tuple(one_line(name, 60) for name in players)
+    names = tuple(HUMAN if n.strip().lower() == HUMAN else one_line(n, 60) for n in players)
     stories = _read_stories(entry.get("stories", {}), len(actions))
     return PlayedGame(int(entry["seed"]), names, actions, tuple(state.returns()), stories)
 
@@ -144,4 +144,4 @@ def _read_stories(stories: object, actions: int) -> dict[int, str]:
         place not in places or not isinstance(text, str) for place, text in stories.items()
     ):
         raise BreadfulError('"stories" must give a text for places in "actions", counted from 0.')
-    return {int(place): as_story(text) for place, text in stories.items()}
+    return {int(place): as_story(stories[place]) for place in sorted(stories, key=int)}

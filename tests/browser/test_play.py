@@ -152,8 +152,10 @@ def test_a_table_works_in_voila(voila, expect):
 
 def twin_deals(name, seat, moves):
     """Two histories that the seat, who is to move, cannot tell apart."""
-    state, rng = bf.load(name).new_initial_state(), Random(0)
+    game, rng = bf.load(name), Random(0)
+    state = game.new_initial_state()
     while len(state.history()) < moves or state.current_player() != seat:
+        state = game.new_initial_state() if state.is_terminal() else state
         state.apply_action(rng.choice(state.legal_actions()))
     twins = (state.resample_from_infostate(seat, rng.random).history() for _ in range(50))
     return state.history(), next(twin for twin in twins if twin != state.history())

@@ -172,3 +172,17 @@ def test_only_a_checked_strategy_is_called_an_equilibrium():
 )
 def test_a_small_figure_is_not_shown_as_nothing(figure, text):
     assert str(figure) == text
+
+
+def test_a_long_review_covers_every_choice_with_smaller_searches(monkeypatch):
+    searches, bot = [], coaching.bot
+    monkeypatch.setattr(coaching, "SIMULATIONS", 20)
+    monkeypatch.setattr(coaching, "_WORLDS", 5)
+    monkeypatch.setattr(coaching, "_FULL_SEARCHES", 1)
+    monkeypatch.setattr(coaching, "bot", lambda *a, **k: searches.append(k) or bot(*a, **k))
+    table, choices = bf.play("reapers_bridge(souls=6,copies=1)", seed=1), 0
+    while moves := table.moves:
+        choices += len(moves) > 1
+        table.move(moves[0])
+    assert len(table.review().steps) == choices > 2
+    assert len(searches) == choices and all(search["simulations"] < 10 for search in searches)

@@ -1,7 +1,6 @@
 """The widget that `bf.play` returns."""
 
 import re
-from collections import deque
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
@@ -16,6 +15,7 @@ from breadful.matches.habits import Habits, habits
 from breadful.matches.match import Match
 from breadful.matches.records import PlayedGame, save_match
 from breadful.matches.situations import knowledge, labels_of
+from breadful.progress import Progress
 from breadful.widgets.play.choices import Setup
 from breadful.widgets.play.desk import Desk
 from breadful.widgets.play.frame import CoachedFrame
@@ -89,7 +89,10 @@ class GameTable(CoachedFrame):
 
     def review(self, seat: int | None = None) -> Review:
         """The coach on each choice in the last finished game."""
-        return deque(review_of(self._match.coach, self._last_game(), self._person(seat)), 1)[0]
+        with Progress("Reviewing", "choices") as progress:
+            for review in review_of(self._match.coach, self._last_game(), self._person(seat)):
+                progress.update(len(review.steps), f"of {review.total}")
+        return review
 
     def habits(self, seat: int | None = None) -> Habits:
         """Frequencies, luck and skill, and exploitability over the finished games."""
