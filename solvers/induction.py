@@ -2,13 +2,15 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from breadful.errors import BreadfulError, quoted
 from breadful.games.rules import CHANCE, END
 from breadful.loading import GameLike, load
 from breadful.solution import Solution, certify
 from breadful.solvers.pages import counted
 from breadful.solvers.rationality import children_of
-from breadful.tree import Profile, tree_of
+from breadful.tree import InfoState, Profile, Tree, tree_of
 
 
 def backward_induction(game: GameLike) -> Solution:
@@ -16,10 +18,37 @@ def backward_induction(game: GameLike) -> Solution:
     game = load(game)
     tree = tree_of(game)
     tree.require_recall()
+    if state := uninformed_choice(tree):
+        raise BreadfulError(
+            f"Backward induction needs perfect information, but in {tree.name} the seat "
+            f"at {quoted(state.name)} has not seen every move. Use bf.solve."
+        )
+    profile, ties = induce(tree)
+    note = "This is the only subgame-perfect solution."
+    if ties:
+        note = (
+            f"At {counted(ties, 'state')} the mover was indifferent and took the first best "
+            "action. Other choices there lead to other subgame-perfect solutions."
+        )
+    return certify(game, tree, profile, "backward induction", notes=[note])
+
+
+def uninformed_choice(tree: Tree) -> InfoState | None:
+    """A state at which the seat must choose without knowing which node it is at."""
+    for seat, states in enumerate(tree.states):
+        for entry in np.flatnonzero(np.bincount(tree.entry[tree.mover == seat]) > 1).tolist():
+            if len(states[entry].actions) > 1:
+                state: InfoState = states[entry]
+                return state
+    return None
+
+
+def induce(tree: Tree) -> tuple[Profile, int]:
+    """The pure profile, and at how many states there was a tie."""
     profile: Profile = [[Fraction(1), *[Fraction(0)] * (size - 1)] for size in tree.sizes]
     children, movers, entries = children_of(tree), tree.mover.tolist(), tree.entry.tolist()
     values: dict[int, tuple[Fraction, ...]] = {}
-    decided, ties = set(), 0
+    ties = 0
     for node in reversed(range(len(movers))):
         mover, entry = movers[node], entries[node]
         options = [values.pop(child) for child in children[node]]
@@ -32,21 +61,9 @@ def backward_induction(game: GameLike) -> Solution:
                 for seat in range(tree.seats)
             )
         else:
-            state, own = tree.states[mover][entry], [option[mover] for option in options]
-            if state.name in decided and len(options) > 1:
-                raise BreadfulError(
-                    f"Backward induction needs perfect information, but in {tree.name} the seat "
-                    f"at {quoted(state.name)} has not seen every move. Use bf.solve."
-                )
-            decided.add(state.name)
+            own = [option[mover] for option in options]
             best = own.index(max(own))
             ties += own.count(own[best]) > 1
-            profile[mover][state.first + best] = Fraction(1)
+            profile[mover][tree.states[mover][entry].first + best] = Fraction(1)
             values[node] = options[best]
-    note = "This is the only subgame-perfect solution."
-    if ties:
-        note = (
-            f"At {counted(ties, 'state')} the mover was indifferent and took the first best "
-            "action. Other choices there lead to other subgame-perfect solutions."
-        )
-    return certify(game, tree, profile, "backward induction", notes=[note])
+    return profile, ties

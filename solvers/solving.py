@@ -13,6 +13,7 @@ from breadful.solvers.budget import Budget, Stopped, whole_number
 from breadful.solvers.cfr.starts import random_profile
 from breadful.solvers.cfr.variants import VARIANTS
 from breadful.solvers.exact import can_solve_exactly, solve_exactly
+from breadful.solvers.induction import induce, uninformed_choice
 from breadful.solvers.lemke import lemke
 from breadful.solvers.locking import solve_locked
 from breadful.solvers.mccfr import solve_by_sampling
@@ -100,6 +101,10 @@ class _Request:
             return solve_quasi_perfectly(self.game, tree, self.budget)
         if self.method in VARIANTS:
             return self._cfr(tree, self.method, start)
+        if start is None and self.seed is None and not uninformed_choice(tree):
+            note = "This equilibrium is subgame-perfect. Others may have other values."
+            notes = [] if can_solve_exactly(tree) else [note]
+            return certify(self.game, tree, induce(tree)[0], "exact", notes=notes)
         return self._in_fractions(tree, start) or self._cfr_then_fractions(tree, start)
 
     def run_for(self, seconds: float | None, tree: Tree, start: Profile | None) -> Solution:

@@ -79,3 +79,9 @@ def test_running_out_of_time_is_not_called_an_equilibrium():
 def test_three_seats_are_refused():
     with pytest.raises(bf.BreadfulError, match="3 seats"):
         bf.solve("kuhn_poker(players=3)", "exact")
+
+
+def test_a_game_with_every_move_seen_is_solved_off_the_path_too():
+    solution = bf.solve("nim(pile_sizes=1;2;3)", "exact")
+    assert (solution.values, solution.nash_conv) == ((-1, 1), 0)  # the piles' nim-sum is 0
+    assert bf.analysis.check(solution.game, solution).is_sequentially_rational
