@@ -25,6 +25,10 @@ def as_html_text(text: str) -> str:
     return escape(text).replace("$", "<span>$</span>")
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import one_line
 from breadful.loading import GameLike, load
 from breadful.solvers.lp import Infeasible, LinearProgram, maximise
 from breadful.solvers.normal_form import NormalForm, Payoffs, ranks, tabulate
-from breadful.solvers.pages import counted, mixture, seat_title
+from breadful.solvers.pages import mixture, seat_title
 
 MOST_CELLS = 10_000
 

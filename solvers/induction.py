@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from breadful.display import counted
 from breadful.errors import BreadfulError, quoted
 from breadful.games.rules import CHANCE, END
 from breadful.loading import GameLike, load
 from breadful.solution import Solution, certify
-from breadful.solvers.pages import counted
 from breadful.solvers.rationality import children_of
 from breadful.tree import InfoState, Profile, Tree, tree_of
 

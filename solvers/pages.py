@@ -88,10 +88,6 @@ def series(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def cut_short(table: Table, total: int | None = None, most: int = MOST_ROWS) -> Table:
     """The first rows, and a count of the rest out of `total`."""
     rows = list(table.rows[:most])

@@ -24,10 +24,10 @@ from breadful.classroom.questions.strategic import (
     ResponseQuestion,
 )
 from breadful.classroom.students import student_id
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import BreadfulError, one_line, suggestion
 from breadful.loading import GameLike
-from breadful.solvers.pages import Lookup, counted
+from breadful.solvers.pages import Lookup
 
 _NAME = re.compile(r"\w[\w.-]{0,59}")
 

@@ -15,9 +15,10 @@ from breadful.classroom.students import (
     owners,
     read_roster,
 )
+from breadful.display import counted
 from breadful.errors import BreadfulError, TooLargeError, one_line
 from breadful.files import PathLike, as_path, read_json
-from breadful.solvers.pages import counted, listed
+from breadful.solvers.pages import listed
 
 Content = TypeVar("Content")
 

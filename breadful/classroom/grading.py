@@ -15,11 +15,11 @@ from breadful.classroom.folders import Folder, Handed
 from breadful.classroom.probabilities import as_typed
 from breadful.classroom.reports import Html, Report, Sheets, decimal, html_table, tag
 from breadful.classroom.students import Roster, identity
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import BreadfulError, one_line
 from breadful.files import PathLike
 from breadful.progress import Progress
-from breadful.solvers.pages import counted, cut_short, series
+from breadful.solvers.pages import cut_short, series
 
 _SIGNS = {"correct": "\N{CHECK MARK}", "wrong": "\N{BALLOT X}", "unanswered": "\N{EN DASH}"}
 _LONGEST_CELL = 2000

@@ -10,13 +10,13 @@ from breadful.classroom.folders import Folder, Handed
 from breadful.classroom.named_games import require_named
 from breadful.classroom.reports import Html, Report, Sheets, decimal, html_table, tag
 from breadful.classroom.students import Roster, identity
-from breadful.display import Page
+from breadful.display import Page, counted
 from breadful.errors import BreadfulError, ImperfectRecallError, TooLargeError
 from breadful.files import PathLike, read_json
 from breadful.loading import Game, GameLike, game_name, load
 from breadful.matches.frequencies import frequencies, frequency_table
 from breadful.matches.records import PlayedGame, load_match
-from breadful.solvers.pages import counted, cut_short
+from breadful.solvers.pages import cut_short
 from breadful.strategy.table import Strategy, game_and_strategy
 
 _SOLVING_SECONDS = 60

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TypeAlias
 
 from breadful.classroom.folders import RESULTS_MARK
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import BreadfulError
 from breadful.files import PathLike, as_path, write_atomically
 from breadful.formats.csv_writing import csv_text
 from breadful.rational import Number, to_float
-from breadful.solvers.pages import Text, counted, series
+from breadful.solvers.pages import Text, series
 
 Sheets: TypeAlias = dict[str, Iterable[Sequence[object]]]  # rows, by the file's name
 

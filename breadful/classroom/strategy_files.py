@@ -26,14 +26,14 @@ from breadful.classroom.named_games import require_named
 from breadful.classroom.plans import Choices, Rows, completed
 from breadful.classroom.probabilities import read_probability, summing_to_one
 from breadful.classroom.students import student_id
-from breadful.display import Page
+from breadful.display import Page, counted
 from breadful.documents import open_document
 from breadful.errors import BreadfulError, TooLargeError, quoted
 from breadful.files import PathLike, as_path, read_json
 from breadful.formats.cells import Cell
 from breadful.loading import Game, GameLike, game_name, load
 from breadful.rational import written
-from breadful.solvers.pages import Text, counted
+from breadful.solvers.pages import Text
 from breadful.strategy import Strategy
 from breadful.strategy.storage import VERSION
 from breadful.strategy.table import from_profile, profile_of, require_game

@@ -21,13 +21,13 @@ from breadful.classroom.round_robin import (
 )
 from breadful.classroom.strategy_files import Form, read_entry
 from breadful.classroom.students import Roster
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import BreadfulError, TooLargeError, one_line
 from breadful.files import PathLike
 from breadful.loading import Game, GameLike, game_name, load
 from breadful.rational import Number, to_float
 from breadful.solvers.budget import whole_number
-from breadful.solvers.pages import counted, cut_short
+from breadful.solvers.pages import cut_short
 from breadful.strategy import Strategy
 
 MOST_ENTRANTS = 2000

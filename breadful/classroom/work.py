@@ -13,10 +13,10 @@ from breadful.classroom.data import Data, as_data, is_blank
 from breadful.classroom.exercise import Verdict
 from breadful.classroom.probabilities import as_typed
 from breadful.classroom.students import identity, student_id
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import BreadfulError, one_line
 from breadful.files import PathLike, as_path
-from breadful.solvers.pages import Text, counted, series
+from breadful.solvers.pages import Text, series
 
 
 class Work(Page):

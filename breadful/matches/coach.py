@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from breadful.bots import bot, suitable
 from breadful.bots.simulators import resampler
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.errors import BreadfulError, one_line
 from breadful.loading import State
-from breadful.matches.figures import Figure, counted, share_of
+from breadful.matches.figures import Figure, share_of
 from breadful.matches.hidden_facts import fact_reader
 from breadful.matches.records import PlayedGame, is_choice
 from breadful.matches.reference import Reference, standing

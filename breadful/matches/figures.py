@@ -63,7 +63,3 @@ def average(sample: Sequence[float], lowest: float, highest: float) -> Figure:
 
 def share_of(count: int, trials: int) -> Figure:
     return average([1] * count + [0] * (trials - count), 0, 1)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.loading import seat_names
 from breadful.matches.coach import Coach
 from breadful.matches.exploitability import (
@@ -11,7 +11,7 @@ from breadful.matches.exploitability import (
     by_simulation,
     is_duel,
 )
-from breadful.matches.figures import Figure, average, counted
+from breadful.matches.figures import Figure, average
 from breadful.matches.frequencies import Frequency, frequencies, frequency_table
 from breadful.matches.learner import has_reader, learner
 from breadful.matches.opponents import EQUILIBRIUM, LEARNER

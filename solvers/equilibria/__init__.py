@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from breadful.display import counted
 from breadful.errors import TooLargeError
 from breadful.loading import Game, GameLike, load
 from breadful.rational import to_float
@@ -29,7 +30,6 @@ from breadful.solvers.normal_form import (
     payoff_table,
     pure_plans,
 )
-from breadful.solvers.pages import counted
 from breadful.solvers.sequences import actions_of, among, choices, deciders, with_the_rest
 from breadful.solvers.small_games import small_tree
 from breadful.tree import Profile, Tree

@@ -6,14 +6,13 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeAlias, overload
 
-from breadful.display import Page, Table
+from breadful.display import Page, Table, counted
 from breadful.loading import Game
 from breadful.rational import Number, shown
 from breadful.solution import Solution, certify
 from breadful.solvers.equilibria.two_seats import components, nash_sets
 from breadful.solvers.pages import (
     MOST_ROWS,
-    counted,
     cut_short,
     listed,
     mixture,

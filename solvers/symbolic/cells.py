@@ -6,6 +6,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
+from breadful.display import counted
 from breadful.errors import BreadfulError, TooLargeError
 from breadful.loading import Game
 from breadful.progress import Progress
@@ -13,7 +14,6 @@ from breadful.rational import Number, shown
 from breadful.solution import certify
 from breadful.solvers.budget import Budget
 from breadful.solvers.exact import solve_exactly
-from breadful.solvers.pages import counted
 from breadful.solvers.symbolic.formula import Formula, formula
 from breadful.solvers.symbolic.points import Point, sweep
 from breadful.solvers.symbolic.proof import Plan, Prover, Stretch, tree_at

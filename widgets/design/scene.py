@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from breadful.matches.figures import counted
+from breadful.display import counted
 from breadful.rational import Number
 from breadful.tree import InfoState
 from breadful.widgets.charts.figures import brief, button, label_text, note, state_title, table

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from breadful.display import counted
 from breadful.errors import one_line
 from breadful.games.rules import CHANCE, END
-from breadful.matches.figures import counted
 from breadful.widgets.charts.figures import brief, label_text
 from breadful.widgets.charts.plot import text_width
 from breadful.widgets.explore.outline import in_order

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from breadful.display import counted
 from breadful.files import PathLike
 from breadful.loading import Game, game_name
-from breadful.matches.figures import counted
 from breadful.strategy import Strategy
 from breadful.widgets.charts import PANEL_STYLES, PLOT_STYLES
 from breadful.widgets.charts.figures import button, heading, names_of, note

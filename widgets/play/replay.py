@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets
 
+from breadful.display import counted
 from breadful.errors import one_line
 from breadful.loading import check_seat, game_name, seat_names
 from breadful.matches.coach import Coach
-from breadful.matches.figures import counted
 from breadful.matches.records import PlayedGame, SavedMatch, is_choice
 from breadful.matches.reference import Reference
 from breadful.matches.situations import knowledge

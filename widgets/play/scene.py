@@ -5,9 +5,9 @@ from pathlib import Path
 from random import Random
 
 from breadful.bots.base import by_weight
+from breadful.display import counted
 from breadful.errors import one_line
 from breadful.loading import Game, game_name
-from breadful.matches.figures import counted
 from breadful.matches.opponents import LEARNER
 from breadful.matches.records import HUMAN, LONGEST_STORY, can_replay
 from breadful.matches.situations import labels_of

@@ -6,11 +6,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from breadful.display import counted
 from breadful.errors import BreadfulError, one_line, suggestion
 from breadful.files import PathLike
 from breadful.loading import State, check_seat, game_name, seat_names
 from breadful.matches.coach import Advice, Review, review_of
-from breadful.matches.figures import counted
 from breadful.matches.habits import Habits, habits
 from breadful.matches.match import Match
 from breadful.matches.records import PlayedGame, save_match

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from breadful.matches.figures import counted
+from breadful.display import counted
 from breadful.rational import Number, to_float
 from breadful.solution import Solution
 from breadful.solvers.cfr.variants import VARIANTS

@@ -5,10 +5,10 @@ import time
 from collections.abc import Mapping
 from functools import partial
 
+from breadful.display import counted
 from breadful.errors import BreadfulError, one_line, suggestion
 from breadful.files import PathLike
 from breadful.loading import Game, game_name
-from breadful.matches.figures import counted
 from breadful.solution import Solution, certify
 from breadful.solvers.budget import DEFAULT_TARGET, Budget, whole_number
 from breadful.widgets.charts import PLOT_STYLES

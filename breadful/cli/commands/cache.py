@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from breadful import cache
+from breadful.display import counted
 
 
 def add_to(commands: Any) -> None:
@@ -16,15 +17,12 @@ def add_to(commands: Any) -> None:
     parser.set_defaults(run=run)
 
 
-def _results(count: int) -> str:
-    return f"{count:,} result{'s' * (count != 1)}"
-
-
 def run(options: argparse.Namespace) -> None:
     if options.clear:
-        print(f"Removed {_results(cache.clear())} from {cache.folder()}")
+        print(f"Removed {counted(cache.clear(), 'result')} from {cache.folder()}")
         return
     sizes = cache.sizes()
-    print(f"{_results(len(sizes))} ({sum(sizes.values()) / 1e6:.1f} MB) in {cache.folder()}")
+    megabytes = sum(sizes.values()) / 1e6
+    print(f"{counted(len(sizes), 'result')} ({megabytes:.1f} MB) in {cache.folder()}")
     if not cache.is_on():
         print("The cache is switched off by BREADFUL_CACHE.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from breadful.display import counted
 from breadful.games.meet_your_baker import Kitchen, Name, Play
-from breadful.matches.figures import counted
 from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import RulesBoard
 from breadful.widgets.play.boards.ring import TAG_Y, ring, sayings, slices_to_hand, spoken

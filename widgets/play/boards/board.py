@@ -12,6 +12,7 @@ from breadful.games.moment import Moment
 from breadful.games.rules import CHANCE, Move
 from breadful.loading import State
 from breadful.matches.records import HUMAN
+from breadful.solvers.pages import series
 from breadful.widgets.play.boards import art
 from breadful.widgets.shared.markup import Child, Node, el
 
@@ -46,10 +47,6 @@ class Field(NamedTuple):
 
     label: str
     submits: str | None = None  # the event that Enter sends
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def points(value: float) -> str:
@@ -203,7 +200,7 @@ class RulesBoard(Board):
         if len(winners) < 2:
             verb = "win" if self.seat is not None and returns[self.seat] else "wins"
             return self.sentence(f"{(*winners, 'nobody')[0]} {verb} the game")
-        return self.sentence(f"{listed(winners)} win, with {points(max(returns))} each")
+        return self.sentence(f"{series(winners)} win, with {points(max(returns))} each")
 
     def hand_height(self, cards: int) -> int:
         return max(1, -(-cards // _CARDS_IN_ROW)) * _ROW_HEIGHT

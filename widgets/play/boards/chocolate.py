@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from breadful.display import counted
 from breadful.games.bread_and_chocolate.table import Phase, Plain, Shed, Table, worth
 from breadful.games.cards import Card
-from breadful.matches.figures import counted
 from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import RulesBoard
 from breadful.widgets.shared.markup import Child, Node

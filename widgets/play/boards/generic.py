@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from textwrap import wrap
 
-from breadful.display import Table
+from breadful.display import Table, counted
 from breadful.errors import one_line
 from breadful.formats.table_rules import TableRules
 from breadful.games.rules import CHANCE
 from breadful.loading import Game, game_name, seat_names
-from breadful.matches.figures import counted
 from breadful.matches.situations import has_perfect_information, knowledge, labels_of
 from breadful.rational import shown
 from breadful.widgets.play.boards import art

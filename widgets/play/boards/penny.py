@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from breadful.display import counted
 from breadful.games.penny_breadful.rules import ROUNDS_FOR_GROUP_WIN
 from breadful.games.penny_breadful.table import Eat, Phase, Place, Predict, Served, Swap, Table
 from breadful.games.slices import Slice
-from breadful.matches.figures import counted
+from breadful.solvers.pages import series
 from breadful.widgets.play.boards import art
-from breadful.widgets.play.boards.board import RulesBoard, listed
+from breadful.widgets.play.boards.board import RulesBoard
 from breadful.widgets.play.boards.princess import draw_duel, duel_question
 from breadful.widgets.play.boards.ring import TAG_Y, ring, sayings, spoken
 from breadful.widgets.shared.markup import Child, Node, el
@@ -32,7 +33,7 @@ class PennyBoard(RulesBoard):
         dead = [f"seat {s}" for s, slot in picks if meal.plates[s][slot].kind is Slice.POISON]
         if not dead:
             return "Everyone ate a safe slice."
-        return self.sentence(f"{listed(dead)} ate poison")
+        return self.sentence(f"{series(dead)} ate poison")
 
     def is_out(self, seat: int) -> bool:
         return seat not in self.moment.position.living and not self.rules.crossover

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from breadful.display import counted
 from breadful.games.cards import Card
 from breadful.games.rules import CHANCE
-from breadful.matches.figures import counted
 from breadful.matches.poker import poker_card
 from breadful.matches.situations import labels_of
 from breadful.widgets.play.boards import art

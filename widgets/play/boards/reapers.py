@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from breadful.display import counted
 from breadful.games.cards import JOKER, SOUL, Card
 from breadful.games.moment import Moment
 from breadful.games.reapers_bridge.rules import HIGH_ACE
@@ -18,7 +19,6 @@ from breadful.games.reapers_bridge.table import (
     Table,
     Team,
 )
-from breadful.matches.figures import counted
 from breadful.widgets.play.boards import art
 from breadful.widgets.play.boards.board import Field, RulesBoard
 from breadful.widgets.shared.markup import Child, Node, el
