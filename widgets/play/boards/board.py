@@ -109,7 +109,8 @@ class Board(ABC):
 
     def tag(self, seat: int, is_moving: bool, note: str = "") -> Node:
         """The seat's name plate."""
-        player = "you" if seat == self.seat else self.sight.players[seat]
+        # A bot's options, as in liar(honesty=0.2), would not fit.
+        player = "you" if seat == self.seat else self.sight.players[seat].partition("(")[0]
         text = f"{self.seat_title(seat)} · {note or ('a person' if player == HUMAN else player)}"
         style = "bf-tag bf-moving" if is_moving else "bf-tag"
         shown = art.shortened(f"▸ {text}" if is_moving else text, 23)
