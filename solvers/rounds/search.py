@@ -69,7 +69,8 @@ class Search:
                     self._settle(group)
                     self._done += len(group)
                 play = PlannedPlay(self._chart, self._plans, self._talk)
-                if play.exact or self._budget.is_out_of_time():
+                is_spent = self.iterations == self._budget.iterations
+                if play.exact or is_spent or self._budget.is_out_of_time():
                     break
                 # A deviation can gain a little in each round, so the rounds may have to do better.
                 if (gain := float(sum(Certificate(play).values_and_gains()[1]))) <= self._tolerance:

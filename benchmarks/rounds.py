@@ -1,0 +1,111 @@
+"""The tables of docs/whole-games.md: python -m benchmarks.rounds
+
+Each row is solved in a new process with the cache off, so its time includes loading
+numba and computing the certificate. OpenSpiel has no solver that can walk these games; it serves
+as the referee instead, and plays the strategies out. Needs a Unix, for the memory figures.
+"""
+
+import argparse
+import multiprocessing
+import os
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+import breadful as bf
+from breadful.loading import Game
+
+BAKER = [
+    f"meet_your_baker players={players}{ending}"
+    for ending in ("", " ending=collective")
+    for players in range(2, 7)
+]
+QUICK = [
+    "",
+    "group_win=True",
+    "group_win=True group_prize=5",
+    *(f"full=1 players={players}" for players in range(3, 7)),
+    "full=1 players=6 dwindling=True group_win=True",
+]
+SLOW = [
+    "players=4",
+    "players=4 dwindling=True",
+    *(f"players=4 group_win=True group_prize={prize}" for prize in ("1/3", 1, 3)),
+    "players=4 dwindling=True group_win=True",
+    "full=3",
+    *(f"full=3 group_win=True group_prize={prize}" for prize in ("1/3", 1, 3)),
+]
+PLAYED = {
+    "meet_your_baker": 10_000,
+    "penny_breadful": 100_000,
+    "penny_breadful group_win=True group_prize=5": 10_000,
+}
+
+
+class Measured(NamedTuple):
+    values: str
+    certificate: str
+    seconds: float
+    megabytes: float
+
+
+def load(words: str) -> Game:
+    name, *parameters = words.split()
+    return bf.load(f"{name}({','.join(parameters)})")
+
+
+def measure(words: str) -> Measured:
+    started = time.perf_counter()
+    solution = bf.solve(load(words))
+    seconds = time.perf_counter() - started
+    values = ", ".join(f"{float(value):.4f}" for value in solution.values)
+    certificate = f"{float(solution.nash_conv):.0e}"
+    if solution.exact and solution.nash_conv == 0:
+        certificate = "0, in fractions"
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return Measured(values, certificate, seconds, peak / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def in_new_process(words: str) -> Measured:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(measure, words).result()
+
+
+def solve_all(games: list[str]) -> None:
+    print("| `breadful solve ...` | values by seat | NashConv | time | memory |")
+    print("|---|---|---|--:|--:|")
+    for words in games:
+        values, certificate, seconds, megabytes = in_new_process(words)
+        row = f"`{words}` | {values} | {certificate} | {seconds:.1f} s | {megabytes:,.0f} MB"
+        print(f"| {row} |", flush=True)
+
+
+def play_out() -> None:
+    print("\n| played out in OpenSpiel | seat | computed | 95% interval of the mean |")
+    print("|---|---|---|---|")
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        for words, games in PLAYED.items():
+            solution = bf.solve(load(words))
+            played = bf.simulate(solution.game, solution.strategy, games, executor=pool)
+            for seat, (low, high) in enumerate(played.intervals):
+                name = "" if seat else f"`{words}`, {games:,} games"
+                value = float(solution.values[seat])
+                print(f"| {name} | {seat} | {value:.4f} | {low:.4f} to {high:.4f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="leave out the slow rows and the play")
+    is_quick = parser.parse_args().quick
+    os.environ |= {"BREADFUL_CACHE": "0", "BREADFUL_PROGRESS": "0"}
+    in_new_process("penny_breadful full=1")  # fills numba's cache
+    penny = QUICK if is_quick else QUICK + SLOW
+    solve_all(BAKER + [f"penny_breadful {words}".strip() for words in penny])
+    if not is_quick:
+        play_out()
+
+
+if __name__ == "__main__":
+    main()
