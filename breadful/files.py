@@ -25,13 +25,16 @@ def as_path(path: PathLike) -> Path:
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with as_path(path).open("rb") as file:
-            is_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if is_large else file.read(limit + 1)  # a pipe states no size
+            is_large, data = os.fstat(file.fileno()).st_size > limit, bytearray()
+            # A pipe states no size, and one read of `limit` bytes would reserve them all.
+            while not is_large and (chunk := file.read(2**16)):
+                data += chunk
+                is_large = len(data) > limit
     except OSError as error:
         raise BreadfulError(f"Cannot read {path}: {error.strerror}.") from None
-    if is_large or len(data) > limit:
+    if is_large:
         raise TooLargeError(f"{path} is larger than the limit of {limit / 2**20:g} MB.")
-    return data
+    return bytes(data)
 
 
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
