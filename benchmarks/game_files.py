@@ -78,10 +78,10 @@ def measure(path: Path) -> list[str]:
     memory = f"{tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB"
     tracemalloc.stop()
     saving = seconds(lambda: bf.save(game, path.with_stem("copy")), repeats=3)
-    evaluating = seconds(lambda: bf.evaluate(game, bf.Strategy.uniform(game)))
+    walking = seconds(lambda: bf.Strategy.uniform(game))
     # A dense random table is a hard linear program, which says nothing about its file.
     solving = seconds(lambda: bf.solve(game)) if path.suffix == ".efg" else ""
-    return [loading, memory, saving, evaluating, solving]
+    return [loading, memory, saving, walking, solving]
 
 
 def gambit_loading(path: Path) -> list[str]:
@@ -100,7 +100,7 @@ def in_a_new_process(work: Callable[[Path], list[str]], path: Path, limit: int) 
 
 
 def main() -> None:
-    print("| file | nodes or cells | load | memory | save | evaluate | solve | pygambit's load |")
+    print("| file | nodes or cells | load | memory | save | walk | solve | pygambit's load |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for name, lines in FILES.items():
