@@ -31,6 +31,7 @@ METHODS = ("auto", "exact", "quasi-perfect", *VARIANTS, "mccfr", "rounds")
 # not time gives the same answer on every machine.
 _LEMKE_WORK = 6_000_000
 _LEMKE_SEQUENCES = 5000
+_SMALL_PROGRAM = 5000  # sequences; past this, backward induction saves time and memory
 _NEWTON_SEQUENCES = 150
 _NEWTON_STARTS = 40
 
@@ -101,7 +102,8 @@ class _Request:
             return solve_quasi_perfectly(self.game, tree, self.budget)
         if self.method in VARIANTS:
             return self._cfr(tree, self.method, start)
-        if start is None and self.seed is None and not uninformed_choice(tree):
+        is_small_program = can_solve_exactly(tree) and sum(tree.sizes) <= _SMALL_PROGRAM
+        if not (is_small_program or start or self.seed is not None or uninformed_choice(tree)):
             note = "This equilibrium is subgame-perfect. Others may have other values."
             notes = [] if can_solve_exactly(tree) else [note]
             return certify(self.game, tree, induce(tree)[0], "exact", notes=notes)

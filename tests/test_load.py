@@ -21,7 +21,7 @@ def test_a_float_means_the_number_that_was_typed():
     ("name", "parameters", "message"),
     [
         ("princes_bread", {}, "Did you mean 'princess_bread'"),
-        ("kuhn", {}, "no game called 'kuhn'"),
+        ("kuhn_p", {}, "no game called 'kuhn_p'"),
         ("meet_your_baker", {"player": 4}, "no parameter 'player'. Did you mean 'players'"),
         ("kuhn_poker(player=3)", {}, "Did you mean 'players'"),
         ("kuhn_poker", {"players": 30}, "OpenSpiel cannot load kuhn_poker"),

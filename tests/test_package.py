@@ -58,13 +58,12 @@ def test_every_public_name_exists_and_is_in_the_reference():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_code_in_the_docs_runs_and_their_links_lead_somewhere(page, tmp_path, monkeypatch):
+def test_code_in_the_docs_runs_and_their_links_lead_somewhere(page, tmp_path):
     text = page.read_text(encoding="utf-8")
     links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]*)?\)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
-    monkeypatch.chdir(tmp_path)
-    namespace = {"__name__": "__main__"}
-    for number, block in enumerate(re.findall(r"^```python\n(.*?)^```", text, re.S | re.M)):
-        source = tmp_path / f"block_{number}.py"  # a real file, so that errors can quote its lines
-        source.write_text(block, encoding="utf-8")
-        exec(compile(block, source, "exec"), namespace)
+    if blocks := re.findall(r"^```python\n(.*?)^```", text, re.S | re.M):
+        # A process of its own, so that the page's games cannot replace those of other tests.
+        (tmp_path / "page.py").write_text("\n".join(blocks), encoding="utf-8")
+        result = run_python("import runpy; runpy.run_path('page.py')", tmp_path)
+        assert result.returncode == 0, result.stderr

@@ -2,8 +2,6 @@ import pytest
 
 import breadful as bf
 
-pytest.register_assert_rewrite("tests.games.contract")
-
 
 def pytest_generate_tests(metafunc):
     if games := getattr(metafunc.cls, "games", None):

@@ -81,7 +81,7 @@ def test_three_seats_are_refused():
         bf.solve("kuhn_poker(players=3)", "exact")
 
 
-def test_a_game_with_every_move_seen_is_solved_off_the_path_too():
-    solution = bf.solve("nim(pile_sizes=1;2;3)", "exact")
+def test_a_large_game_with_every_move_seen_is_solved_off_the_path_too():
+    solution = bf.solve("nim(pile_sizes=1;4;5)", "exact")
     assert (solution.values, solution.nash_conv) == ((-1, 1), 0)  # the piles' nim-sum is 0
     assert bf.analysis.check(solution.game, solution).is_sequentially_rational

@@ -206,7 +206,9 @@ def test_a_failing_handler_shows_its_error(monkeypatch):
 
 def test_the_coach_advises_reviews_and_reports():
     table = open_table("princess_bread(tell=1)", seat=1, opponents="learner", seed=0)
-    while "You saw a flinch" not in page_text(table):
+    for _ in range(50):
+        if "You saw a flinch" in page_text(table):
+            break
         press(table, "New game")
     press(table, "Ask the coach")
     assert "the pushed slice is poison 100% (exact)" in panel_text(table)
