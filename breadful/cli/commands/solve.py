@@ -14,7 +14,9 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("solve", help="find an equilibrium and check it")
     add_game(parser)
     parser.add_argument(
-        "--method", default="auto", help="auto, exact, cfr, cfr+, dcfr, pcfr+, mccfr or rounds"
+        "--method",
+        default="auto",
+        help="auto, exact, quasi-perfect, cfr, cfr+, dcfr, pcfr+, mccfr or rounds",
     )
     parser.add_argument("--target", type=float, help="stop at this NashConv (default 1e-6)")
     parser.add_argument("--iterations", type=int, help="stop after this many iterations")
