@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from breadful.display import Page, strategy_table, values_table
+from breadful.display import Page, counted, strategy_table, values_table
 from breadful.loading import Game, game_name
 from breadful.rational import Number, shown, to_float
 from breadful.strategy.table import Strategy, from_profile
@@ -45,7 +45,7 @@ class Solution(Page):
     def _verdict(self) -> str:
         how = f"method {self.method}"
         if self.iterations:
-            how += f", {self.iterations:,} iteration{'s' * (self.iterations > 1)}"
+            how += f", {counted(self.iterations, 'iteration')}"
         if self.nash_conv is None:
             return f"a sampled strategy, not checked; NashConv unknown ({how})"
         if self.exact and self.nash_conv == 0:

@@ -20,6 +20,7 @@ from breadful.solvers.sequences import actions_of, choices, payoff_terms
 from breadful.solvers.small_games import how_to_shrink, small_tree
 from breadful.tree import Tree, tree_of
 from breadful.tree.readers import distinct
+from breadful.tree.size import count_plans
 
 Plans: TypeAlias = NDArray[np.bool_]  # [plan, sequence]: whether the plan plays that sequence
 Payoffs: TypeAlias = NDArray[Any]  # [plan of seat 0, plan of seat 1, ..., seat]: Fractions
@@ -28,15 +29,6 @@ MOST_CELLS = 250_000
 MOST_SEATS = 24
 
 _MOST_COLUMNS = 16
-
-
-def count_plans(tree: Tree, seat: int, ignored: Container[int] = ()) -> int:
-    """How many pure plans differ in more than what they would do where they never go."""
-    counts = [1] * tree.sizes[seat]
-    for state in reversed(tree.states[seat]):
-        below = sum(counts[s] for s in actions_of(state) if s not in ignored)
-        counts[state.parent] = min(counts[state.parent] * below, 10**18)
-    return counts[0]
 
 
 def pure_plans(tree: Tree, seat: int, ignored: Container[int] = ()) -> Plans:

@@ -102,11 +102,8 @@ class _Request:
             return solve_quasi_perfectly(self.game, tree, self.budget)
         if self.method in VARIANTS:
             return self._cfr(tree, self.method, start)
-        is_small_program = can_solve_exactly(tree) and sum(tree.sizes) <= _SMALL_PROGRAM
-        if not (is_small_program or start or self.seed is not None or uninformed_choice(tree)):
-            note = "This equilibrium is subgame-perfect. Others may have other values."
-            notes = [] if can_solve_exactly(tree) else [note]
-            return certify(self.game, tree, induce(tree)[0], "exact", notes=notes)
+        if start is None and self.seed is None and (solution := self._by_induction(tree)):
+            return solution
         return self._in_fractions(tree, start) or self._cfr_then_fractions(tree, start)
 
     def run_for(self, seconds: float | None, tree: Tree, start: Profile | None) -> Solution:
@@ -114,6 +111,14 @@ class _Request:
         solution = replace(self, budget=budget).run(tree, start)
         self.budget.interrupted |= budget.interrupted
         return solution
+
+    def _by_induction(self, tree: Tree) -> Solution | None:
+        has_one_value = can_solve_exactly(tree)
+        if (has_one_value and sum(tree.sizes) <= _SMALL_PROGRAM) or uninformed_choice(tree):
+            return None
+        note = "This equilibrium is subgame-perfect. Others may have other values."
+        notes = [] if has_one_value else [note]
+        return certify(self.game, tree, induce(tree)[0], "exact", notes=notes)
 
     def _in_fractions(self, tree: Tree, start: Profile | None) -> Solution | None:
         if can_solve_exactly(tree):

@@ -16,6 +16,7 @@ from breadful.games.rules import CHANCE, END
 from breadful.loading import Game, game_name, seat_names
 from breadful.rational import to_exact
 from breadful.tree import InfoState, Tree, tree_of
+from breadful.tree.size import count_plans
 
 _MOST_PLAN_STEPS = 5_000_000  # pure strategies times information states
 
@@ -82,7 +83,7 @@ def as_table(game: Game) -> PayoffTable:
     tree = tree_of(game)
     tree.require_recall()
     later = [_states_after(tree, seat) for seat in range(tree.seats)]
-    counts = [_count_plans(tree.states[seat], later[seat]) for seat in range(tree.seats)]
+    counts = [count_plans(tree, seat) for seat in range(tree.seats)]
     steps = sum(count * len(states) for count, states in zip(counts, tree.states, strict=True))
     if prod(counts) > MAX_CELLS or steps > _MOST_PLAN_STEPS:
         raise TooLargeError(
@@ -101,13 +102,6 @@ def _states_after(tree: Tree, seat: int) -> list[list[InfoState]]:
     for state in tree.states[seat]:
         later[state.parent].append(state)
     return later
-
-
-def _count_plans(states: Sequence[InfoState], later: list[list[InfoState]]) -> int:
-    counts = [1] * len(later)
-    for state in reversed(states):
-        counts[state.parent] = min(counts[state.parent] * sum(counts[state.span]), MAX_CELLS + 1)
-    return counts[0]
 
 
 def _plans(states: Sequence[InfoState], later: list[list[InfoState]]) -> list[tuple[int, ...]]:

@@ -1,10 +1,12 @@
-"""The limit on a tree's size, and a quick way to tell that a game is far past it."""
+"""How large a tree is, the limit on that, and a quick way to tell that a game is far past it."""
 
 import os
+from collections.abc import Container
 from random import Random
 
 from breadful.errors import BreadfulError, TooLargeError, one_line
 from breadful.games.rules import END
+from breadful.tree.arrays import Tree
 from breadful.tree.readers import OpenSpielReader
 
 DEFAULT_MAX_NODES = 2_000_000
@@ -62,3 +64,12 @@ def _estimate_passes(reader: OpenSpielReader, bound: float, width: int) -> bool:
         level = [reader.child(state, action) for state, action in edges]
         visited += len(level)
     return False
+
+
+def count_plans(tree: Tree, seat: int, ignored: Container[int] = ()) -> int:
+    """How many pure plans differ in more than what they would do where they never go."""
+    counts = [1] * tree.sizes[seat]
+    for state in reversed(tree.states[seat]):
+        below = sum(counts[s] for s in range(state.first, state.span.stop) if s not in ignored)
+        counts[state.parent] = min(counts[state.parent] * below, 10**18)
+    return counts[0]

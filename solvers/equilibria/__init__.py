@@ -26,13 +26,13 @@ from breadful.solvers.equilibria.two_seats import extreme_equilibria
 from breadful.solvers.normal_form import (
     MOST_CELLS,
     MOST_SEATS,
-    count_plans,
     payoff_table,
     pure_plans,
 )
 from breadful.solvers.sequences import actions_of, among, choices, deciders, with_the_rest
 from breadful.solvers.small_games import small_tree
 from breadful.tree import Profile, Tree
+from breadful.tree.size import count_plans
 from breadful.tree.values import is_exact
 
 __all__ = ["equilibria"]

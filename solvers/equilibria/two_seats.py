@@ -25,9 +25,10 @@ from breadful.solvers.equilibria.cones import (
     members,
     most_vertices,
 )
-from breadful.solvers.normal_form import count_plans, pure_plans
+from breadful.solvers.normal_form import pure_plans
 from breadful.solvers.sequences import actions_of, choices, payoff_terms
 from breadful.tree import Profile, Tree
+from breadful.tree.size import count_plans
 from breadful.tree.values import behaviour
 
 # A table's corners times their coordinates, at worst. The refusal lists what this admits.
