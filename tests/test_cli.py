@@ -20,6 +20,12 @@ def test_json_has_exact_strings_and_a_saved_strategy_can_start_the_next_run(caps
     assert json.loads(capsys.readouterr().out)["iterations"] == 0
 
 
+@pytest.mark.parametrize(("method", "is_complete"), [("cfr", True), ("mccfr", False)])
+def test_json_says_whether_it_lists_every_state(capsys, method, is_complete):
+    main(["solve", "kuhn_poker", "--json", "--method", method, "--iterations", "1"])
+    assert json.loads(capsys.readouterr().out)["strategy_is_complete"] is is_complete
+
+
 @pytest.mark.parametrize(
     "words",
     [

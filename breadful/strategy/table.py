@@ -144,6 +144,11 @@ class Strategy(Mapping[str, dict[str, Number]]):
     def _unlisted(self, seat: int, text: str, actions: Sequence[int]) -> Sequence[Number]:
         raise _missing(seat, text)
 
+    @cached_property
+    def _lists_all(self) -> bool:
+        """Whether every state that it answers for is sure to be among its keys."""
+        return True
+
     def _require_listed(self) -> None:
         """Lets a subclass refuse, with a better mend, what needs a walk of its game's tree."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from breadful.display import without_middle
 from breadful.errors import one_line
 from breadful.loading import Game, seat_names
 from breadful.rational import Number
@@ -52,9 +53,8 @@ def knowledge(name: str, text: str) -> str:
 
 
 def state_title(names: Sequence[str], state: InfoState, width: int = 110) -> str:
-    """The end of a long state is what tells it from its neighbours."""
     flat = " ".join(knowledge(names[state.seat], state.text).split())
-    return f"{names[state.seat]}: {flat if len(flat) <= width else '...' + flat[3 - width :]}"
+    return f"{names[state.seat]}: {without_middle(flat, width)}"
 
 
 def bar(share: Number) -> Node:
